@@ -1,0 +1,66 @@
+# `make` gives build/creaturefs. docs/development.md describes the other targets.
+
+VERSION := 1.0.0
+PREFIX ?= /usr/local
+
+# FLAVOUR=asan, tsan or fuzz builds into a folder of that name under build/.
+BUILD ?= build$(if $(FLAVOUR),/$(FLAVOUR))
+FLAGS_asan := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+FLAGS_tsan := -O1 -fsanitize=thread
+FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
+ifeq ($(FLAVOUR),fuzz)
+CC := clang
+endif
+
+LIBRARIES := fuse3 zlib inih spng expat sqlite3 libmd jansson
+CFLAGS ?= -O2 -ftree-vectorize -g -fstack-protector-strong
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+SOURCE_FLAGS := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCREATUREFS_VERSION='"$(VERSION)"' -Iinclude \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+ALL_CFLAGS = $(SOURCE_FLAGS) $(WARNINGS) -pthread $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(FLAVOUR))
+LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+SOURCES := $(wildcard src/*/*.c)
+PROGRAM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES)))
+LIBRARY := $(BUILD)/libcreaturefs.a
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/unit/test_*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/fuzz/fuzz_*.c))
+
+.PHONY: all unit-tests fuzzers source-flags clean
+.SECONDARY:
+
+all: $(BUILD)/creaturefs
+
+$(BUILD)/creaturefs: $(PROGRAM_OBJECTS) $(LIBRARY)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+# Appended rather than replaced, since several folders have files of one name.
+$(LIBRARY): $(LIBRARY_OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(ALL_CFLAGS) $(if $(filter test/%,$<),-Isrc) -MMD -MP -c -o $@ $<
+
+unit-tests: $(UNIT_TESTS)
+
+$(BUILD)/test/unit/test_%: $(BUILD)/test/unit/test_%.o $(BUILD)/test/unit/support.o $(LIBRARY)
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
+
+fuzzers: $(FUZZERS)
+
+# Without libFuzzer, a target is a program that runs the files it is given.
+$(BUILD)/test/fuzz/fuzz_%: $(BUILD)/test/fuzz/fuzz_%.o $(BUILD)/test/fuzz/support.o \
+		$(if $(filter fuzz,$(FLAVOUR)),,$(BUILD)/test/fuzz/replay.o) $(LIBRARY)
+	@$(CC) $(ALL_CFLAGS) $(if $(filter fuzz,$(FLAVOUR)),-fsanitize=fuzzer) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+source-flags:
+	@echo $(SOURCE_FLAGS) $(WARNINGS) | sed 's/"/\\"/g'
+
+clean:
+	rm -rf build
+
+-include $(wildcard $(BUILD)/*/*/*.d)

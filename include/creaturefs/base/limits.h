@@ -1,0 +1,17 @@
+/* Bounds on what a file may claim, checked before anything is allocated. Past one, fail with EFBIG.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#define MEBIBYTE ((size_t)1 << 20)
+
+#define LIMIT_FRAME_SIDE 4096
+#define LIMIT_FRAME_DISTANCE 4096 /* of any edge from the ground point */
+#define LIMIT_RESOURCE (256 * MEBIBYTE)
+#define LIMIT_INFLATED_ARCHIVE (2048 * MEBIBYTE)
+#define LIMIT_INI (1 * MEBIBYTE)
+#define LIMIT_XML (16 * MEBIBYTE)
+#define LIMIT_SCRATCH_BYTES (512 * MEBIBYTE)
+#define LIMIT_SCRATCH_NAMES 10000
+#define LIMIT_NESTING 256

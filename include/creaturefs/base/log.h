@@ -1,0 +1,16 @@
+/* What the user is told: the text of _log.txt, echoed as it comes. */
+#pragma once
+
+#include "creaturefs/base/blob.h"
+
+typedef enum { LOG_NOTICE, LOG_WARNING, LOG_DAMAGE, LOG_REFUSED } LogLevel;
+
+/* Adds a line. Control bytes in it are made visible. */
+void log_line(LogLevel level, const char *format, ...) PRINTF_LIKE(2);
+/* The same, unless this very line was given before: for findings about the game's files. */
+void log_once(LogLevel level, const char *format, ...) PRINTF_LIKE(2);
+
+/* Replaces the echo to standard error. NULL restores it. */
+void log_set_echo(void (*echo)(LogLevel level, const char *text));
+Bytes log_text(void);
+size_t log_damage_count(void);

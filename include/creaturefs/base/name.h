@@ -1,0 +1,29 @@
+/* Interned strings, and the rules that make untrusted names from game data harmless. */
+#pragma once
+
+#include "creaturefs/base/blob.h"
+
+/* Lives as long as the process. Equal names are equal pointers. */
+typedef const char *Name;
+
+Name name_of(const char *text);
+Name name_format(const char *format, ...) PRINTF_LIKE(1);
+/* NULL, rather than a new name, for a text that was never interned. */
+Name name_if_known(const char *text);
+
+/* The name of a resource: the bytes up to the first NUL, in upper case. Bytes that are no UTF-8 are
+ * read as Latin-1. Separators and control bytes become %XX, so it is safe as a file name and in a
+ * line of text. Applying this twice changes nothing. */
+Name name_of_resource(Bytes raw);
+
+/* A name for the tree: as safe, in lower case, with no leading dot or underscore, and with hyphens
+ * for spaces and, unless `keep_underscores`, for underscores. It may be empty. */
+Name name_for_tree(Bytes raw, bool keep_underscores);
+
+/* What follows the last dot, or "". Borrowed from `name`. */
+const char *name_extension(const char *name);
+/* What precedes the last dot. */
+Name name_stem(const char *name);
+
+/* Sorts by strcmp. */
+void names_sort(const char **names, size_t count);

@@ -1,0 +1,22 @@
+/* PNG: written so that the size follows from geometry alone, and read through libspng. */
+#pragma once
+
+#include "creaturefs/base/ini.h"
+#include "creaturefs/image/bitmap.h"
+
+/* The bitmap's box must lie within the canvas. It is indexed if the palette is small enough. */
+Blob *png_write(Rect canvas, const Bitmap *bitmap);
+/* What png_write gives for any bitmap with this box and palette. */
+size_t png_size(Rect canvas, Rect box, const Palette *palette);
+
+/* An object: a PNG as a user saved it, with its middle on the ground point. */
+typedef struct {
+    Rect box;
+    Colour *colours;
+    uint8_t *indices; /* NULL unless it is indexed */
+    Colour table[PALETTE_INDEXED_MAX];
+    size_t table_count;
+} Picture;
+
+Picture *png_read(Bytes bytes, Error *error);
+Proof png_prove(Bytes bytes);

@@ -1,0 +1,112 @@
+/* The sources of one game as one set of named resources, and every change to them. */
+#pragma once
+
+#include "creaturefs/base/cache.h"
+#include "creaturefs/store/source.h"
+
+/* What a game tells the store. */
+typedef struct {
+    const char *game;               /* stored in the history, so it never changes */
+    const SourceKind *const *kinds; /* its archives, then NULL */
+    /* Calls store_add for each part of one SOURCE, lowest first. `path` is absolute, and its last
+     * component may be a symlink. Called again whenever something changes on disk. */
+    bool (*stack)(Store *store, const char *path, Error *error);
+    NameFilter is_resource;   /* which loose files count */
+    NameFilter is_lower_case; /* which new loose files are spelt so; NULL for none */
+} StoreRules;
+
+typedef struct {
+    const char *name, *value;
+} Setting;
+
+typedef struct {
+    const char *const *sources;
+    size_t source_count;
+    const char *edits; /* or NULL */
+    bool read_only, repack;
+    size_t cache_bytes;
+    const Setting *settings; /* the -o options that games declare */
+    size_t setting_count;
+} StoreOptions;
+
+/* A source's place in the stack. */
+typedef struct {
+    const SourceKind *kind;
+    const char *path;
+    NameFilter shows; /* NULL: all of an archive, or the loose files that are resources */
+    /* Which resources may be created here: new ones, and changes to those of a guarded layer of
+     * the same SOURCE. The highest such layer gets them. NULL for none. */
+    NameFilter takes;
+    bool guarded;   /* written only with -o repack */
+    bool companion; /* merely found beside a SOURCE: lies below all others, and is not locked */
+} Layer;
+
+bool store_add(Store *store, Layer layer, Error *error);
+bool any_name(Name name); /* a NameFilter */
+
+/* Borrows its arguments. A writable store takes the lock and finishes what a crash left; one whose
+ * sources cannot be written becomes read only, with a notice. */
+Store *store_open(const StoreRules *rules, const StoreOptions *options, Error *error);
+
+Cache *store_cache(const Store *store);                          /* borrowed */
+const char *store_setting(const Store *store, const char *name); /* NULL if it was not given */
+bool store_is_read_only(const Store *store);
+int64_t store_modified(const Store *store); /* the time of the newest file behind it */
+
+/* Reading. While a batch lasts, these give what was there before it. */
+
+/* 0 if there is no such resource; otherwise it changes whenever the content may have. */
+uint64_t store_version(Store *store, Name name);
+/* Counts up whenever any version changes. */
+uint64_t store_generation(const Store *store);
+const Strings *store_names(Store *store); /* sorted Names; borrowed until the next change */
+bool store_size(Store *store, Name name, size_t *size, Error *error);
+Blob *store_read(Store *store, Name name, Error *error);
+/* With the saves of the running batch. */
+Blob *store_read_latest(Store *store, Name name, Error *error);
+/* The source that a resource comes from, or NULL. Borrowed until the next change. */
+Source *store_source_of(Store *store, Name name);
+
+/* Changing. What returns true is on disk. */
+
+typedef struct {
+    Name name;
+    const Blob *content;
+} Edit;
+
+/* Whether a change to this resource has somewhere to go. */
+bool store_can_save(Store *store, Name name, Error *error);
+/* One change, all or nothing. `title` is for the log. Edits that change nothing are passed over.
+ * With `batched` it opens or joins a batch: only the first is repacked at once. Otherwise it ends
+ * the batch first. */
+bool store_save(Store *store, const Edit *edits, size_t count, const char *title, bool batched,
+                Error *error);
+bool store_in_batch(const Store *store);
+/* Shows the batch's saves and repacks the journal. If that fails, the journal stays. */
+bool store_end_batch(Store *store, Error *error);
+/* Takes back the last change or all of them, and says what it did in `report`. */
+bool store_undo(Store *store, bool all, Blob *report, Error *error);
+
+/* Keeps a user's bytes on a shelf of the history ("refused", "scratch") or, failing that, in the
+ * temporary folder. Returns the file's path. */
+char *store_keep(Store *store, const char *shelf, const char *title, Bytes bytes, Error *error);
+
+/* Other programs' changes. */
+
+/* Becomes readable when a source may have changed; -1 if the system cannot tell us. */
+int store_watch_descriptor(const Store *store);
+/* Empties that descriptor. Returns whether store_refresh is worth calling. */
+bool store_take_events(Store *store);
+/* Looks at the disk and follows what has changed. */
+void store_refresh(Store *store);
+
+/* The history, without a mount. */
+
+/* The resolved path that a history belongs to: the edits folder, else the last SOURCE. */
+char *store_anchor(const StoreOptions *options, Error *error);
+const char *store_anchor_of(const Store *store); /* borrowed */
+/* The game whose history lies there; "" if nothing was ever saved. */
+Name history_game(const char *anchor, Error *error);
+bool history_print(const char *anchor, Blob *report, Error *error);
+/* A store with no sources, for store_undo alone. Fails with EBUSY while a mount holds the lock. */
+Store *store_open_history(const StoreRules *rules, const char *anchor, Error *error);

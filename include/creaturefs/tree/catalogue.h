@@ -1,0 +1,48 @@
+/* A game's creatures. From this the shared code makes the root, and in each creature's folder
+ * creature.ini, folder.png, .directory and _sprites. */
+#pragma once
+
+#include "creaturefs/tree/node.h"
+
+typedef enum {
+    FILE_SPRITE, /* of its body: named in creature.ini and linked from its _sprites */
+    FILE_DATA,   /* named in creature.ini */
+    FILE_USED,   /* only affects what it shows: a palette, equipment */
+} FileRole;
+
+typedef struct {
+    Name name;
+    FileRole role;
+} CreatureFile;
+
+/* An object, which owns or has adopted its `detail`. */
+typedef struct {
+    Name id, folder;
+    /* Lines for creature.ini, through ini_put. With `files` they must cover all that its tree
+     * depends on, since a creature for which neither has changed is taken to be unchanged. */
+    Blob *facts;
+    CreatureFile *files;
+    size_t file_count;
+    void *detail;
+} Creature;
+
+/* An object, which owns or has adopted its `detail`. It is built anew after every change. */
+typedef struct {
+    Creature **creatures;
+    size_t count;
+    void *detail;
+    Map *by_id, *by_folder, *users;
+} Catalogue;
+
+/* Both names come from name_for_tree. One that is taken gets a suffix. Borrowed. */
+Creature *catalogue_add(Catalogue *catalogue, Name id, Name folder);
+/* The file need not exist. One that the creature has already is passed over, unless FILE_USED. */
+void creature_add_file(Creature *creature, Name name, FileRole role);
+
+/* These are borrowed until the next change. */
+const Catalogue *tree_catalogue(Tree *tree);
+/* The creature that `key->subject` names; NULL, with an error, if it has gone. */
+const Creature *tree_creature(Tree *tree, const Key *key, Error *error);
+
+/* A creature's folder. With a `variant` in the key, the game's `list` sees it too. */
+Node creature_folder(Key key);

@@ -1,0 +1,55 @@
+/* All that the shared code knows of a game. */
+#pragma once
+
+#include "creaturefs/tree/catalogue.h"
+#include "creaturefs/tree/sequence.h"
+
+typedef struct {
+    const char *extension; /* upper case, without the dot */
+    bool is_sprite;        /* shown under /_sprites, and checked by decoding every frame */
+    /* Whether content is sound, for `check` and for saves into /_files. The caller names the file.
+     * NULL for sprites and for kinds that are only passed through. */
+    bool (*check)(Tree *tree, Name name, const Blob *content, Error *error);
+    /* A sprite file with no frames, for mkdir. NULL if none can be made. */
+    Blob *(*blank)(void);
+} ResourceType;
+
+/* A -o option of one game, read with store_setting. */
+typedef struct {
+    const char *name;
+    const char *values; /* "FILE", which is made absolute, or the choices, as in "y|z" */
+    const char *help;
+} GameOption;
+
+/* How sure a game is that a SOURCE is its own. */
+typedef enum { CLAIM_NONE, CLAIM_MAYBE, CLAIM_LOOSE_FILES, CLAIM_ARCHIVE } Claim;
+
+typedef struct {
+    const char *title;
+    StoreRules rules;
+    Claim (*claim)(const char *path);
+    const ResourceType *types; /* ends with a NULL extension */
+    const GameOption *options; /* ends with a NULL name; may be NULL */
+    /* Whether the game could load a new resource of this name, whose extension is known. */
+    bool (*check_name)(Name name, Error *error);
+
+    /* Finds the creatures. Trouble is logged and never stops it. It must not ask for the catalogue,
+     * and so not for a sprite either, if opening one does. */
+    void (*catalogue)(Tree *tree, Catalogue *catalogue);
+    /* Adds the game's own entries to a creature's folder: its weapons and its leaves. */
+    bool (*list)(Tree *tree, const Key *key, Listing *listing, Error *error);
+    /* Optional: unlisted names in a creature's folder, and at the root. */
+    bool (*lookup)(Tree *tree, const Key *key, const char *name, Node *found);
+    bool (*lookup_root)(Tree *tree, const char *name, Node *found);
+    /* Its first step is the folder picture. With no steps there is none. */
+    const SequenceKind *portrait;
+
+    /* `content` is that of name->file, but may be newer than the store shows. The sprite may adopt
+     * a hold on it. The caller names the file in an error. */
+    Sprite *(*open_sprite)(Tree *tree, const SpriteName *name, const Blob *content, Error *error);
+    /* A hash of all that the sprite depends on besides its name and its file's content. */
+    uint64_t (*sprite_context)(Tree *tree, const SpriteName *name);
+} Game;
+
+/* The row for a name's extension, or NULL. */
+const ResourceType *resource_type(const ResourceType *types, const char *name);

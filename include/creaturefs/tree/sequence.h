@@ -1,0 +1,79 @@
+/* The sequence interface: an animation as timed steps, each a list of cels from back to front.
+ *
+ * A game only says which stored frames go where. Canvas, PNG, GIF, sequence.ini and cutting a saved
+ * picture back into its cels are shared. */
+#pragma once
+
+#include "creaturefs/image/sprite.h"
+#include "creaturefs/tree/node.h"
+
+/* Names a sprite. `file` is its resource; the rest is the game's, and zero under /_sprites. */
+typedef struct {
+    Name file;
+    Name with, variant;
+    uint32_t item, view;
+} SpriteName;
+
+typedef enum {
+    CEL_ART,   /* drawn and edited */
+    CEL_FIXED, /* drawn and never edited */
+    CEL_TWIN, /* not drawn: a second stored copy of the cel before it, which takes the same edits */
+} CelRole;
+
+typedef struct {
+    SpriteName sprite;
+    uint32_t frame;
+    int dx, dy; /* applied after mirroring */
+    bool mirrored;
+    CelRole role;
+} Cel;
+
+typedef struct {
+    size_t first_cel, cel_count;
+    double milliseconds;
+    Rect box;
+    const Palette *palette; /* NULL unless all its drawn cels have the same */
+} Step;
+
+/* An object. It names its sprites and does not hold them. */
+typedef struct {
+    Step *steps;
+    size_t step_count;
+    Cel *cels;
+    size_t cel_count;
+    const char *why_read_only; /* set by the game to refuse saves; static text */
+    const char *cycle;         /* set by the game for sequence.ini; static text or a Name */
+    bool frames_are_editable;  /* set by the game if `set_frames` applies */
+    /* Worked out by the shared code. */
+    Rect box, canvas;
+    uint64_t stamp;
+} Sequence;
+
+typedef enum {
+    FOR_FRAMES,
+    FOR_PREVIEW, /* a GIF or a folder picture: may add steps and offsets */
+} Purpose;
+
+struct SequenceKind {
+    bool (*build)(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence, Error *error);
+    /* Optional: more entries for the folder of frames. */
+    void (*list_more)(Tree *tree, const Key *key, Listing *listing);
+    /* Optional: saves the line frames= of sequence.ini. There is at least one number. */
+    bool (*set_frames)(Tree *tree, const Key *key, const uint32_t *frames, size_t count, Save *save,
+                       Error *error);
+};
+
+/* For `build`: starts a step, which is a transparent picture until it gets a cel. */
+void sequence_add_step(Sequence *sequence, double milliseconds);
+/* Adds a cel to the last step. `sprite` is the one that the cel names, and has that frame. */
+void sequence_add_cel(Sequence *sequence, const Sprite *sprite, Cel cel);
+
+/* The folder of a sequence's frames and its sequence.ini. */
+Node sequence_folder(const SequenceKind *kind, Key key);
+/* Lists that folder as `orientation`, with `orientation`.gif beside it. */
+void sequence_list(Listing *listing, const char *orientation, const SequenceKind *kind, Key key);
+
+/* A sprite, through the cache. Errors name its file. */
+Sprite *tree_sprite(Tree *tree, SpriteName name, Error *error);
+/* The same for listings: NULL if the file is absent or damaged, the damage being logged. */
+Sprite *tree_sprite_if_sound(Tree *tree, SpriteName name);

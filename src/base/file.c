@@ -1,0 +1,181 @@
+#include "creaturefs/base/file.h"
+
+#include "creaturefs/base/clock.h"
+#include "creaturefs/base/hash.h"
+#include "creaturefs/base/limits.h"
+#include "creaturefs/base/name.h"
+#include "creaturefs/base/path.h"
+#include "creaturefs/base/text.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void close_file(void *object)
+{
+    close(((File *)object)->descriptor);
+}
+
+File *file_open(const char *path, Error *error)
+{
+    /* Without O_NONBLOCK a named pipe in a mod's folder would hang us. */
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return FAIL_ERRNO_NULL(error, "%s", path);
+    SCOPED File *file = NEW(File);
+    file->descriptor = descriptor;
+    file->path = object_adopt(file, text_format("%s", path));
+    object_on_destroy(file, close_file);
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return FAIL_ERRNO_NULL(error, "%s", path);
+    if (!S_ISREG(status.st_mode))
+        return FAIL_NULL(error, EINVAL, "%s: not a regular file", path);
+    file->size = (uint64_t)status.st_size;
+    return hold(file);
+}
+
+static bool check_range(const File *file, uint64_t offset, uint64_t size, Error *error)
+{
+    return (offset <= file->size && size <= file->size - offset) ||
+           FAIL(error, EDAMAGED,
+                "%s: offset %" PRIu64 ": %" PRIu64 " bytes run past the end (%" PRIu64 " bytes)",
+                file->path, offset, size, file->size);
+}
+
+bool file_read_into(const File *file, uint64_t offset, void *target, size_t size, Error *error)
+{
+    if (!check_range(file, offset, size, error))
+        return false;
+    for (size_t done = 0; done < size;) {
+        ssize_t got =
+            pread(file->descriptor, (char *)target + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno != EINTR)
+            return FAIL_ERRNO(error, "%s: offset %" PRIu64, file->path, offset + done);
+        if (got == 0)
+            return FAIL(error, EIO, "%s: offset %" PRIu64 ": the file shrank while it was read",
+                        file->path, offset + done);
+        done += (size_t)MAX(got, 0);
+    }
+    return true;
+}
+
+Blob *file_read(const File *file, uint64_t offset, uint64_t size, Error *error)
+{
+    if (!check_range(file, offset, size, error))
+        return NULL;
+    if (size > LIMIT_RESOURCE)
+        return FAIL_NULL(error, EFBIG,
+                         "%s: offset %" PRIu64 ": %" PRIu64 " bytes are over the limit of 256 MiB",
+                         file->path, offset, size);
+    SCOPED Blob *blob = blob_new();
+    uint8_t *target = blob_extend(blob, (size_t)size);
+    return file_read_into(file, offset, target, (size_t)size, error) ? hold(blob) : NULL;
+}
+
+Blob *file_load(const char *path, Error *error)
+{
+    SCOPED File *file = file_open(path, error);
+    return file ? file_read(file, 0, file->size, error) : NULL;
+}
+
+Blob *file_head(const char *path, size_t size)
+{
+    Error ignored;
+    SCOPED File *file = file_open(path, &ignored);
+    Blob *head = file ? file_read(file, 0, MIN(size, file->size), &ignored) : NULL;
+    return head ? head : blob_new();
+}
+
+bool write_all(int descriptor, Bytes bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written = write(descriptor, bytes.data + done, bytes.size - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += (size_t)MAX(written, 0);
+    }
+    return true;
+}
+
+bool file_create(const char *path, Bytes bytes, bool durable, Error *error)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return FAIL_ERRNO(error, "%s", path);
+    bool written = (write_all(descriptor, bytes) && (!durable || fsync(descriptor) == 0)) ||
+                   FAIL_ERRNO(error, "%s", path);
+    if (close(descriptor) != 0 && written)
+        written = FAIL_ERRNO(error, "%s", path);
+    SCOPED char *folder = path_parent(path);
+    if (written && (!durable || folder_sync(folder, error)))
+        return true;
+    unlink(path);
+    return false;
+}
+
+FileFacts file_facts(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (FileFacts){0};
+    FileFacts facts = {.size = (uint64_t)status.st_size,
+                       .modified = time_from(status.st_mtim),
+                       .is_file = S_ISREG(status.st_mode),
+                       .is_folder = S_ISDIR(status.st_mode)};
+    uint64_t place = hash_mix(hash_mix(status.st_dev, status.st_ino), facts.size);
+    uint64_t times = hash_mix((uint64_t)facts.modified, (uint64_t)time_from(status.st_ctim));
+    facts.stamp = hash_mix(place, times) | 1;
+    return facts;
+}
+
+Strings *folder_names(const char *path)
+{
+    Strings *names = NEW(Strings);
+    DIR *folder = opendir(path);
+    if (!folder)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            APPEND(names, names->items, names->count) =
+                memcpy(object_alloc(names, strlen(entry->d_name) + 1, 1), entry->d_name,
+                       strlen(entry->d_name));
+    closedir(folder);
+    names_sort(names->items, names->count);
+    return names;
+}
+
+char *folder_find(const char *folder, const char *name)
+{
+    SCOPED Strings *names = folder_names(folder);
+    for (size_t i = 0; i < names->count; i++)
+        if (strcasecmp(names->items[i], name) == 0)
+            return path_join(folder, names->items[i]);
+    return NULL;
+}
+
+bool folder_make(const char *path, Error *error)
+{
+    if (file_facts(path).is_folder)
+        return true;
+    SCOPED char *parent = path_parent(path);
+    if (strcmp(parent, path) != 0 && !folder_make(parent, error))
+        return false;
+    if (mkdir(path, 0777) != 0 && !(errno == EEXIST && file_facts(path).is_folder))
+        return FAIL_ERRNO(error, "cannot make the folder %s", path);
+    return folder_sync(parent, error);
+}
+
+bool folder_sync(const char *path, Error *error)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return FAIL_ERRNO(error, "%s", path);
+    /* Some filesystems cannot sync a folder, and say so with EINVAL. */
+    bool synced = fsync(descriptor) == 0 || errno == EINVAL || FAIL_ERRNO(error, "%s", path);
+    close(descriptor);
+    return synced;
+}

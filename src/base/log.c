@@ -1,0 +1,84 @@
+#include "creaturefs/base/log.h"
+
+#include "creaturefs/base/hash.h"
+#include "creaturefs/base/limits.h"
+#include "creaturefs/base/map.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define LONGEST_LOG (8 * MEBIBYTE)
+
+static const char *const level_names[] = {
+    [LOG_NOTICE] = "notice",
+    [LOG_WARNING] = "warning",
+    [LOG_DAMAGE] = "damaged",
+    [LOG_REFUSED] = "refused",
+};
+
+static struct {
+    Blob *text;
+    Map *said;
+    size_t damage_count;
+    void (*echo)(LogLevel level, const char *text);
+} state;
+
+static void drop_older_half(Blob *text)
+{
+    const uint8_t *end = text->data + text->size;
+    const uint8_t *cut = rawmemchr(end - text->size / 2, '\n');
+    text->size = (size_t)(end - cut - 1);
+    memmove(text->data, cut + 1, text->size);
+}
+
+static void add(LogLevel level, Blob *line)
+{
+    for (size_t i = 0; i < line->size; i++)
+        if (line->data[i] < ' ' || line->data[i] == 0x7F)
+            line->data[i] = '?';
+    if (!state.text)
+        state.text = blob_new();
+    if (state.text->size > LONGEST_LOG)
+        drop_older_half(state.text);
+    blob_printf(state.text, "%s: %s\n", level_names[level], blob_text(line));
+    state.damage_count += level == LOG_DAMAGE;
+    if (state.echo)
+        state.echo(level, blob_text(line));
+    else
+        fprintf(stderr, "creaturefs: %s: %s\n", level_names[level], blob_text(line));
+}
+
+void log_line(LogLevel level, const char *format, ...)
+{
+    SCOPED Blob *line = blob_new();
+    BLOB_PRINT_REST(line, format);
+    add(level, line);
+}
+
+void log_once(LogLevel level, const char *format, ...)
+{
+    SCOPED Blob *line = blob_new();
+    BLOB_PRINT_REST(line, format);
+    if (!state.said)
+        state.said = map_new();
+    uint64_t key = hash_bytes(0, bytes_of(line));
+    if (map_get(state.said, key))
+        return;
+    map_put(state.said, key, &state);
+    add(level, line);
+}
+
+void log_set_echo(void (*echo)(LogLevel level, const char *text))
+{
+    state.echo = echo;
+}
+
+Bytes log_text(void)
+{
+    return state.text ? bytes_of(state.text) : bytes_of_text("");
+}
+
+size_t log_damage_count(void)
+{
+    return state.damage_count;
+}
