@@ -34,7 +34,7 @@ Blob *blob_copy(Bytes bytes)
     return blob;
 }
 
-static void reserve(Blob *blob, size_t extra)
+void blob_reserve(Blob *blob, size_t extra)
 {
     if (extra <= blob->capacity - blob->size)
         return;
@@ -44,7 +44,7 @@ static void reserve(Blob *blob, size_t extra)
 
 uint8_t *blob_extend(Blob *blob, size_t size)
 {
-    reserve(blob, size);
+    blob_reserve(blob, size);
     blob->size += size;
     return blob->data + blob->size - size;
 }
@@ -71,7 +71,7 @@ void blob_vprintf(Blob *blob, const char *format, va_list arguments)
     char small[256];
     int length = vsnprintf(small, sizeof small, format, arguments);
     size_t size = length < 0 ? 0 : (size_t)length;
-    reserve(blob, size + 1);
+    blob_reserve(blob, size + 1);
     if (size < sizeof small)
         memcpy(blob->data + blob->size, small, size);
     else
@@ -87,7 +87,7 @@ void blob_printf(Blob *blob, const char *format, ...)
 
 char *blob_text(Blob *blob)
 {
-    reserve(blob, 1);
+    blob_reserve(blob, 1);
     blob->data[blob->size] = 0;
     return (char *)blob->data;
 }

@@ -136,14 +136,19 @@ Strings *folder_names(const char *path)
 {
     Strings *names = NEW(Strings);
     DIR *folder = opendir(path);
-    if (!folder)
-        return names;
-    for (const struct dirent *entry; (entry = readdir(folder));)
+    while (folder) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry)
+            break;
+        size_t size = strlen(entry->d_name) + 1;
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             APPEND(names, names->items, names->count) =
-                memcpy(object_alloc(names, strlen(entry->d_name) + 1, 1), entry->d_name,
-                       strlen(entry->d_name));
-    closedir(folder);
+                memcpy(object_alloc(names, size, 1), entry->d_name, size);
+    }
+    names->error = errno;
+    if (folder)
+        closedir(folder);
     names_sort(names->items, names->count);
     return names;
 }

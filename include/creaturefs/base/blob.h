@@ -29,6 +29,8 @@ bool bytes_begin_with(Bytes bytes, const char *text);
 
 Blob *blob_new(void);
 Blob *blob_copy(Bytes bytes);
+/* Makes room ahead of time. */
+void blob_reserve(Blob *blob, size_t extra);
 /* Adds `size` bytes that the caller must fill, and returns where they start. */
 uint8_t *blob_extend(Blob *blob, size_t size);
 /* Cuts, or pads with zeros. */

@@ -36,6 +36,7 @@ FileFacts file_facts(const char *path);
 typedef struct {
     const char **items;
     size_t count;
+    int error; /* from folder_names: the errno if it could not read them all */
 } Strings;
 
 /* The names in a folder, sorted; none if it cannot be read. */

@@ -4,6 +4,8 @@
 #include "creaturefs/base/ini.h"
 #include "creaturefs/image/bitmap.h"
 
+#define PNG_SIGNATURE "\x89PNG\r\n\x1A\n"
+
 /* The bitmap's box must lie within the canvas. It is indexed if the palette is small enough. */
 Blob *png_write(Rect canvas, const Bitmap *bitmap);
 /* What png_write gives for any bitmap with this box and palette. */

@@ -1,0 +1,92 @@
+#include "creaturefs/base/limits.h"
+#include "creaturefs/base/reader.h"
+#include "creaturefs/image/png.h"
+
+#include <spng.h>
+
+/* The largest canvas that frames can need, with room for the offsets of cels. */
+#define LONGEST_SIDE (4 * LIMIT_FRAME_DISTANCE)
+
+Proof png_prove(Bytes bytes)
+{
+    Bytes start = {bytes.data, MIN(bytes.size, 8)};
+    if (!bytes_equal(start, (Bytes){(const uint8_t *)PNG_SIGNATURE, start.size}))
+        return PROOF_WHOLE; /* no more bytes could make it a PNG, so it can be judged now */
+    for (Reader reader = reader_at(bytes, 8); !reader.failed;) {
+        uint32_t size = __builtin_bswap32(reader_u32(&reader));
+        Bytes type = reader_bytes(&reader, 4);
+        if (reader_take(&reader, (size_t)size + 4) && bytes_begin_with(type, "IEND"))
+            return PROOF_WHOLE;
+    }
+    return PROOF_CUT_SHORT;
+}
+
+static int read_indexed(spng_ctx *context, unsigned depth, Picture *picture)
+{
+    struct spng_plte table;
+    struct spng_trns alphas = {0};
+    size_t size = 0;
+    int result = spng_get_plte(context, &table);
+    if (result || (result = spng_decoded_image_size(context, SPNG_FMT_PNG, &size)))
+        return result;
+    if (spng_get_trns(context, &alphas) != 0)
+        alphas.n_type3_entries = 0;
+    picture->table_count = table.n_entries;
+    for (size_t i = 0; i < table.n_entries; i++)
+        picture->table[i] =
+            (Colour){table.entries[i].red, table.entries[i].green, table.entries[i].blue,
+                     i < alphas.n_type3_entries ? alphas.type3_alpha[i] : 255};
+    SCOPED uint8_t *packed = object_new(size);
+    if ((result = spng_decode_image(context, packed, size, SPNG_FMT_PNG, 0)))
+        return result;
+    size_t width = (size_t)picture->box.width, height = (size_t)picture->box.height;
+    picture->indices = object_alloc(picture, width, height);
+    for (size_t y = 0, at = 0; y < height; y++) {
+        const uint8_t *row = packed + y * (size / height);
+        for (size_t bit = 0; bit < width * depth; bit += depth, at++) {
+            unsigned index = (unsigned)row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1);
+            if (index >= table.n_entries)
+                return SPNG_EPLTE_IDX;
+            picture->indices[at] = (uint8_t)index;
+            picture->colours[at] = picture->table[index];
+        }
+    }
+    return 0;
+}
+
+static bool read_picture(spng_ctx *context, Bytes bytes, Picture *picture, Error *error)
+{
+    struct spng_ihdr header = {0};
+    spng_set_chunk_limits(context, LIMIT_XML, LIMIT_XML);
+    int result = spng_set_png_buffer(context, bytes.data, bytes.size);
+    if (!result && !(result = spng_get_ihdr(context, &header))) {
+        uint64_t size = (uint64_t)header.width * header.height * sizeof(Colour);
+        if (header.width > LONGEST_SIDE || header.height > LONGEST_SIDE || size > LIMIT_RESOURCE)
+            return FAIL(error, EFBIG, "%u by %u pixels is larger than any frame can be",
+                        header.width, header.height);
+        int width = (int)header.width, height = (int)header.height;
+        picture->box = (Rect){-(width / 2), -(height / 2), width, height};
+        picture->colours = object_alloc(picture, (size_t)size, 1);
+        result = header.color_type == SPNG_COLOR_TYPE_INDEXED
+                     ? read_indexed(context, header.bit_depth, picture)
+                     : spng_decode_image(context, picture->colours, (size_t)size, SPNG_FMT_RGBA8,
+                                         SPNG_DECODE_TRNS);
+    }
+    return !result || FAIL(error, EINVAL, "the PNG is damaged: %s", spng_strerror(result));
+}
+
+Picture *png_read(Bytes bytes, Error *error)
+{
+    if (png_prove(bytes) == PROOF_CUT_SHORT)
+        return FAIL_NULL(error, EINVAL, "offset %zu: the PNG is cut short before its IEND chunk",
+                         bytes.size);
+    if (!bytes_begin_with(bytes, PNG_SIGNATURE))
+        return FAIL_NULL(error, EINVAL, "offset 0: not a PNG");
+    spng_ctx *context = spng_ctx_new(0);
+    if (!context)
+        return FAIL_NULL(error, ENOMEM, "out of memory");
+    SCOPED Picture *picture = NEW(Picture);
+    bool sound = read_picture(context, bytes, picture, error);
+    spng_ctx_free(context);
+    return sound ? hold(picture) : NULL;
+}
