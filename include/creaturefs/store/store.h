@@ -94,7 +94,7 @@ char *store_keep(Store *store, const char *shelf, const char *title, Bytes bytes
 /* Other programs' changes. */
 
 /* Becomes readable when a source may have changed; -1 if the system cannot tell us. */
-int store_watch_descriptor(const Store *store);
+int store_watch_descriptor(Store *store);
 /* Empties that descriptor. Returns whether store_refresh is worth calling. */
 bool store_take_events(Store *store);
 /* Looks at the disk and follows what has changed. */
@@ -108,5 +108,5 @@ const char *store_anchor_of(const Store *store); /* borrowed */
 /* The game whose history lies there; "" if nothing was ever saved. */
 Name history_game(const char *anchor, Error *error);
 bool history_print(const char *anchor, Blob *report, Error *error);
-/* A store with no sources, for store_undo alone. Fails with EBUSY while a mount holds the lock. */
+/* A store with no sources, for store_undo alone. */
 Store *store_open_history(const StoreRules *rules, const char *anchor, Error *error);

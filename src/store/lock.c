@@ -1,0 +1,48 @@
+/* One writer at a time. The lock is on folders, since files are replaced, and since taking it must
+ * not create anything. */
+#include "internal.h"
+
+#include "creaturefs/base/clock.h"
+#include "creaturefs/base/path.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* A daemon that was just unmounted may still be finishing. */
+#define PATIENCE (1500 * MILLISECOND)
+
+static void unlock(void *descriptor)
+{
+    close(*(int *)descriptor);
+}
+
+bool lock_folder(Store *store, const char *folder, Error *error)
+{
+    if (map_get(store->locks, key_of(name_of(folder))))
+        return true;
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno == ENOENT || FAIL_ERRNO(error, "cannot lock %s", folder);
+    SCOPED int *lock = NEW(int);
+    *lock = descriptor;
+    object_on_destroy(lock, unlock);
+    /* Any other failure means a filesystem without such locks. Every write still checks that its
+     * file is unchanged. */
+    int64_t deadline = clock_steady() + PATIENCE;
+    while (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        if (clock_steady() > deadline)
+            return FAIL(error, EBUSY,
+                        "%s is in use by another writable mount; unmount that, or use -o ro",
+                        folder);
+        usleep(10000);
+    }
+    map_put(store->locks, key_of(name_of(folder)), object_adopt(store->locks, hold(lock)));
+    return true;
+}
+
+bool lock_source(Store *store, const char *path, Error *error)
+{
+    SCOPED char *parent = path_parent(path);
+    return lock_folder(store, file_facts(path).is_file ? parent : path, error);
+}

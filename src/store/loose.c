@@ -1,0 +1,122 @@
+/* Loose files as a source: a folder of them, or one alone. */
+#include "internal.h"
+
+#include "creaturefs/base/hash.h"
+#include "creaturefs/base/limits.h"
+#include "creaturefs/base/log.h"
+#include "creaturefs/base/path.h"
+#include "creaturefs/base/text.h"
+
+#include <string.h>
+
+typedef struct {
+    Name name;
+    Watch watch;
+} Loose;
+
+static void add_file(Source *source, const char *path)
+{
+    Name name = name_of_resource(bytes_of_text(path_base(path)));
+    Watch watch = watch_path(source, path);
+    if (!watch.facts.is_file)
+        return;
+    const Loose *first = map_get(source->detail, key_of(name));
+    if (first) {
+        log_once(LOG_WARNING, "%s is hidden by %s, whose name differs only in case", path,
+                 first->watch.path);
+        return;
+    }
+    Loose *loose = object_alloc(source, 1, sizeof *loose);
+    *loose = (Loose){name, watch};
+    map_put(source->detail, key_of(name), loose);
+}
+
+static bool open_folder(Source *source, Error *error)
+{
+    source->detail = object_adopt(source, map_new());
+    if (watch_path(source, source->path).facts.is_file)
+        return FAIL(error, ENOTDIR, "%s: not a folder", source->path);
+    SCOPED Strings *names = folder_names(source->path);
+    if (names->error && names->error != ENOENT)
+        return FAIL(error, names->error, "%s: %s", source->path, strerror(names->error));
+    for (size_t i = 0; i < names->count; i++) {
+        /* Dot files are editors' and file managers' own, such as macOS's ._NAME. */
+        if (names->items[i][0] == '.' ||
+            !source->shows(name_of_resource(bytes_of_text(names->items[i]))))
+            continue;
+        SCOPED char *path = path_join(source->path, names->items[i]);
+        add_file(source, path);
+    }
+    return true;
+}
+
+static bool open_file(Source *source, Error *error)
+{
+    source->detail = object_adopt(source, map_new());
+    add_file(source, source->path);
+    return map_count(source->detail) || FAIL(error, ENOENT, "%s: no such file", source->path);
+}
+
+static const Loose *loose_of(const Source *source, Name name)
+{
+    return map_get(source->detail, key_of(name));
+}
+
+static bool find(Source *source, Name name, uint64_t *origin)
+{
+    const Loose *loose = loose_of(source, name);
+    if (loose)
+        *origin = hash_pointer(loose->watch.lineage, loose->watch.path);
+    return loose != NULL;
+}
+
+static void list(Source *source, NameVisitor visit, void *context)
+{
+    size_t cursor = 0;
+    for (const Loose *loose; (loose = map_next(source->detail, &cursor));)
+        visit(context, loose->name);
+}
+
+static bool size_of(Source *source, Name name, size_t *size, Error *error)
+{
+    const Watch *watch = &loose_of(source, name)->watch;
+    *size = (size_t)watch->facts.size;
+    return watch->facts.size <= LIMIT_RESOURCE ||
+           FAIL(error, EFBIG, "%s: larger than the limit of 256 MiB", watch->path);
+}
+
+static Blob *read_loose(Source *source, Name name, Error *error)
+{
+    return file_load(loose_of(source, name)->watch.path, error);
+}
+
+static char *path_for(const Source *source, Name name)
+{
+    const Loose *loose = loose_of(source, name);
+    if (loose)
+        return text_format("%s", loose->watch.path);
+    NameFilter is_lower_case = source->store->rules->is_lower_case;
+    SCOPED char *lower = text_lower(name);
+    return path_join(source->path, is_lower_case && is_lower_case(name) ? lower : name);
+}
+
+/* The note says that we made the folder, so that an undo can take it away again. */
+static bool stage(Source *source, Replacement *replacements, size_t count, Transaction *transaction,
+                  Error *error)
+{
+    bool is_new_folder = !file_facts(source->path).stamp;
+    for (size_t i = 0; i < count; i++) {
+        Replacement *replacement = &replacements[i];
+        SCOPED char *path = path_for(source, replacement->name);
+        if (!replacement->undoing)
+            replacement->note = is_new_folder;
+        if (!(replacement->content
+                  ? transaction_put(transaction, path, bytes_of(replacement->content), error)
+                  : transaction_remove(transaction, path, error)))
+            return false;
+    }
+    return true;
+}
+
+const SourceKind folder_source = {"folder", open_folder, find, list, size_of, read_loose, stage};
+const SourceKind file_source = {"file", open_file, find, list, size_of, read_loose, stage};
