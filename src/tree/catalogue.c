@@ -1,0 +1,76 @@
+#include "internal.h"
+
+#include "creaturefs/base/hash.h"
+
+static Name unused_name(const Map *taken, Name wanted, Name suffix)
+{
+    Name name = wanted;
+    if (suffix && map_get(taken, key_of(name)))
+        wanted = name = name_format("%s-%s", wanted, suffix);
+    for (unsigned number = 2; map_get(taken, key_of(name)); number++)
+        name = name_format("%s-%u", wanted, number);
+    return name;
+}
+
+Creature *catalogue_add(Catalogue *catalogue, Name id, Name folder)
+{
+    Creature *creature = object_adopt(catalogue, NEW(Creature));
+    creature->id = unused_name(catalogue->by_id, *id ? id : name_of("unnamed"), NULL);
+    creature->folder = *folder ? unused_name(catalogue->by_folder, folder, folder == id ? NULL : id)
+                               : unused_name(catalogue->by_folder, creature->id, NULL);
+    creature->facts = object_adopt(creature, blob_new());
+    map_put(catalogue->by_id, key_of(creature->id), creature);
+    map_put(catalogue->by_folder, key_of(creature->folder), creature);
+    APPEND(catalogue, catalogue->creatures, catalogue->count) = creature;
+    return creature;
+}
+
+void creature_add_file(Creature *creature, Name name, FileRole role)
+{
+    for (size_t i = 0; role != FILE_USED && i < creature->file_count; i++)
+        if (creature->files[i].name == name && creature->files[i].role != FILE_USED)
+            return;
+    APPEND(creature, creature->files, creature->file_count) = (CreatureFile){name, role};
+}
+
+static void count_users(Catalogue *catalogue, const Creature *creature)
+{
+    for (size_t i = 0; i < creature->file_count; i++) {
+        if (creature->files[i].role == FILE_USED)
+            continue;
+        uint64_t key = key_of(creature->files[i].name);
+        Users *users = map_get(catalogue->users, key);
+        if (!users) {
+            users = object_alloc(catalogue, 1, sizeof *users);
+            map_put(catalogue->users, key, users);
+        }
+        /* Most files have one user, so the array is made only for a second. */
+        users->stamp = hash_pointer(users->stamp, creature->folder);
+        if (users->first)
+            APPEND(catalogue, users->others, users->other_count) = creature;
+        else
+            users->first = creature;
+    }
+}
+
+const Catalogue *tree_catalogue(Tree *tree)
+{
+    if (tree->catalogue && tree->catalogue_generation == store_generation(tree->store))
+        return tree->catalogue;
+    drop(tree->catalogue);
+    Catalogue *catalogue = tree->catalogue = NEW(Catalogue);
+    tree->catalogue_generation = store_generation(tree->store);
+    catalogue->by_id = object_adopt(catalogue, map_new());
+    catalogue->by_folder = object_adopt(catalogue, map_new());
+    catalogue->users = object_adopt(catalogue, map_new());
+    tree->game->catalogue(tree, catalogue);
+    for (size_t i = 0; i < catalogue->count; i++)
+        count_users(catalogue, catalogue->creatures[i]);
+    return catalogue;
+}
+
+const Creature *tree_creature(Tree *tree, const Key *key, Error *error)
+{
+    const Creature *creature = map_get(tree_catalogue(tree)->by_id, key_of(key->subject));
+    return creature ? creature : FAIL_NULL(error, ENOENT, "the creature %s has gone", key->subject);
+}

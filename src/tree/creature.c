@@ -1,0 +1,146 @@
+/* What every creature's folder has, whatever the game. */
+#include "internal.h"
+
+#include "creaturefs/base/hash.h"
+
+static bool is_there(Tree *tree, const CreatureFile *file)
+{
+    return file->role != FILE_USED && store_version(tree->store, file->name);
+}
+
+static const Users *users_of(Tree *tree, const CreatureFile *file)
+{
+    return map_get(tree_catalogue(tree)->users, key_of(file->name));
+}
+
+static void add_item(Blob *list, const char *item)
+{
+    blob_printf(list, "%s%s", list->size ? "," : "", item);
+}
+
+static void list_sharers(const Users *users, Map *seen, Blob *list)
+{
+    for (size_t i = 0; i <= users->other_count; i++) {
+        const Creature *user = i ? users->others[i - 1] : users->first;
+        if (!map_get(seen, key_of(user)))
+            add_item(list, user->folder);
+        map_put(seen, key_of(user), user);
+    }
+}
+
+static Blob *read_description(Tree *tree, const Node *node, Error *error)
+{
+    const Creature *creature = tree_creature(tree, &node->key, error);
+    if (!creature)
+        return NULL;
+    SCOPED Blob *files = blob_new(), *sharers = blob_new();
+    SCOPED Map *seen = map_new();
+    map_put(seen, key_of(creature), creature);
+    for (size_t i = 0; i < creature->file_count; i++) {
+        if (is_there(tree, &creature->files[i])) {
+            add_item(files, creature->files[i].name);
+            list_sharers(users_of(tree, &creature->files[i]), seen, sharers);
+        }
+    }
+    Blob *text = blob_new();
+    blob_printf(text, "; About this creature. Read only.\n[creature]\n");
+    ini_put(text, "id", "%s", creature->id);
+    ini_put(text, "game", "%s", tree->game->rules.game);
+    blob_append(text, creature->facts->data, creature->facts->size);
+    ini_put(text, "files", "%s", blob_text(files));
+    if (sharers->size)
+        blob_printf(text, "; An edit to a file that these creatures share changes them too.\n");
+    ini_put(text, "shared-with", "%s", blob_text(sharers));
+    return text;
+}
+
+static Blob *read_desktop_entry(Tree *tree, const Node *node, Error *error)
+{
+    (void)tree, (void)node, (void)error;
+    return blob_copy(bytes_of_text("[Desktop Entry]\nIcon=./folder.png\n"));
+}
+
+static Blob *read_sprite_link(Tree *tree, const Node *node, Error *error)
+{
+    (void)tree, (void)error;
+    Blob *target = blob_new();
+    blob_printf(target, "../../_sprites/%s", node->key.subject);
+    return target;
+}
+
+static Blob *read_creature_link(Tree *tree, const Node *node, Error *error)
+{
+    const Creature *creature = tree_creature(tree, &node->key, error);
+    return creature ? blob_copy(bytes_of_text(creature->folder)) : NULL;
+}
+
+static const NodeKind description_file = {.read = read_description};
+static const NodeKind desktop_entry_file = {.read = read_desktop_entry};
+static const NodeKind sprite_link = {NODE_LINK, .read = read_sprite_link};
+const NodeKind creature_link = {NODE_LINK, .read = read_creature_link};
+
+static bool list_sprite_links(Tree *tree, const Node *node, Listing *listing, Error *error)
+{
+    const Creature *creature = tree_creature(tree, &node->key, error);
+    for (size_t i = 0; creature && i < creature->file_count; i++) {
+        const CreatureFile *file = &creature->files[i];
+        if (file->role == FILE_SPRITE && is_there(tree, file))
+            listing_add(listing, file->name, (Node){&sprite_link, .key.subject = file->name});
+    }
+    return creature != NULL;
+}
+
+static const NodeKind sprite_links_folder = {NODE_FOLDER, .list = list_sprite_links};
+
+static bool has_portrait(Tree *tree, const Node *portrait)
+{
+    Error error;
+    SCOPED Sequence *sequence =
+        portrait->sequence ? sequence_of(tree, portrait, FOR_PREVIEW, &error) : NULL;
+    return sequence && sequence->step_count && !rect_is_empty(sequence->steps[0].box);
+}
+
+static bool list_creature(Tree *tree, const Node *node, Listing *listing, Error *error)
+{
+    listing_add(listing, "creature.ini", (Node){&description_file, .key = node->key});
+    Node portrait = {&portrait_file, node->key, tree->game->portrait, 0};
+    if (has_portrait(tree, &portrait)) {
+        listing_add(listing, "folder.png", portrait);
+        listing_add(listing, ".directory", (Node){.kind = &desktop_entry_file});
+    }
+    Node links = {&sprite_links_folder, .key = node->key};
+    SCOPED Listing *linked = tree_list(tree, &links);
+    if (linked->count)
+        listing_add(listing, "_sprites", links);
+    return tree->game->list(tree, &node->key, listing, error);
+}
+
+static bool look_up(Tree *tree, const Node *node, const char *name, Node *found)
+{
+    return tree->game->lookup && tree->game->lookup(tree, &node->key, name, found);
+}
+
+static bool stat_creature(Tree *tree, const Node *node, Facts *facts, Error *error)
+{
+    const Creature *creature = tree_creature(tree, &node->key, error);
+    /* The catalogue does not know what a variant is made of. */
+    if (!creature || node->key.variant)
+        return creature != NULL;
+    uint64_t stamp = hash_bytes(key_of(creature->id), bytes_of(creature->facts));
+    for (size_t i = 0; i < creature->file_count; i++) {
+        const CreatureFile *file = &creature->files[i];
+        stamp = hash_mix(stamp, store_version(tree->store, file->name));
+        if (file->role != FILE_USED)
+            stamp = hash_mix(stamp, users_of(tree, file)->stamp);
+        if (file->role == FILE_SPRITE)
+            stamp = hash_mix(stamp, sprite_stamp(tree, &(SpriteName){.file = file->name}));
+    }
+    facts->stamp = stamp | 1;
+    return true;
+}
+
+Node creature_folder(Key key)
+{
+    static const NodeKind kind = {NODE_FOLDER, list_creature, look_up, .stat = stat_creature};
+    return (Node){&kind, .key = key};
+}

@@ -1,0 +1,89 @@
+/* A sequence as a folder of PNGs. */
+#include "internal.h"
+
+#include "creaturefs/base/hash.h"
+
+#include <stdio.h>
+
+static Sequence *sequence_with_step(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED Sequence *sequence = sequence_of(tree, node, FOR_FRAMES, error);
+    if (sequence && node->index >= sequence->step_count)
+        return FAIL_NULL(error, ENOENT, "%s: the animation has no frame %u any more",
+                         node->key.subject, node->index);
+    return hold(sequence);
+}
+
+static bool stat_frame(Tree *tree, const Node *node, Facts *facts, Error *error)
+{
+    SCOPED Sequence *sequence = sequence_with_step(tree, node, error);
+    if (!sequence)
+        return false;
+    const Step *step = &sequence->steps[node->index];
+    Rect canvas = sequence->canvas;
+    facts->size = png_size(canvas, step->box, step->palette);
+    facts->stamp =
+        hash_mix(sequence->stamp, (uint64_t)canvas.width << 32 | (uint64_t)canvas.height);
+    facts->writable = !sequence->why_read_only;
+    return true;
+}
+
+static Blob *read_frame(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED Sequence *sequence = sequence_with_step(tree, node, error);
+    SCOPED Bitmap *bitmap =
+        sequence ? step_draw(tree, sequence, &sequence->steps[node->index], FOR_FRAMES, error)
+                 : NULL;
+    return bitmap ? png_write(sequence->canvas, bitmap) : NULL;
+}
+
+static bool save_frame(Tree *tree, const Node *node, Save *save, Error *error)
+{
+    SCOPED Sequence *sequence = sequence_with_step(tree, node, error);
+    if (sequence && sequence->why_read_only)
+        return FAIL(error, EACCES, "%s", sequence->why_read_only);
+    return sequence && paint_step(tree, sequence, &sequence->steps[node->index], save, error);
+}
+
+void frames_list(const Sequence *sequence, Node folder, Listing *listing)
+{
+    static const NodeKind frame_file = {.stat = stat_frame,
+                                        .read = read_frame,
+                                        .save = save_frame,
+                                        .prove = png_prove,
+                                        .style = SAVED_AS_PICTURE};
+    int digits = 3;
+    for (size_t first_too_long = 1000; first_too_long < sequence->step_count; first_too_long *= 10)
+        digits++;
+    for (uint32_t i = 0; i < sequence->step_count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "%0*u.png", MIN(digits, 10), i);
+        listing_add(listing, name, (Node){&frame_file, folder.key, folder.sequence, i});
+    }
+}
+
+static bool list_orientation(Tree *tree, const Node *node, Listing *listing, Error *error)
+{
+    SCOPED Sequence *sequence = sequence_of(tree, node, FOR_FRAMES, error);
+    if (!sequence)
+        return false;
+    frames_list(sequence, *node, listing);
+    listing_add(listing, "sequence.ini", (Node){&sequence_ini_file, node->key, node->sequence, 0});
+    if (node->sequence->list_more)
+        node->sequence->list_more(tree, &node->key, listing);
+    return true;
+}
+
+Node sequence_folder(const SequenceKind *kind, Key key)
+{
+    static const NodeKind orientation_folder = {NODE_FOLDER, .list = list_orientation};
+    return (Node){&orientation_folder, key, kind, 0};
+}
+
+void sequence_list(Listing *listing, const char *orientation, const SequenceKind *kind, Key key)
+{
+    char gif[256];
+    snprintf(gif, sizeof gif, "%s.gif", orientation);
+    listing_add(listing, orientation, sequence_folder(kind, key));
+    listing_add(listing, gif, (Node){&gif_file, key, kind, 0});
+}

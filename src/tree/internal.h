@@ -1,0 +1,51 @@
+/* What the files of the tree share. */
+#pragma once
+
+#include "creaturefs/image/png.h"
+#include "creaturefs/tree/tree.h"
+
+/* sprite_folders.c */
+extern const NodeKind sprites_folder;
+
+/* sprites.c */
+uint64_t sprite_stamp(Tree *tree, const SpriteName *name);
+/* With the saves of the running batch. */
+Sprite *tree_sprite_latest(Tree *tree, SpriteName name, Error *error);
+Sprite *tree_sprite_from(Tree *tree, SpriteName name, const Blob *content, Error *error);
+
+/* files.c */
+extern const NodeKind files_folder;
+/* The resource that a user's file name stands for, if its extension is the game's; else NULL. */
+Name resource_named(const Tree *tree, const char *name);
+
+/* creature.c */
+extern const NodeKind creature_link;
+
+/* catalogue.c: the creatures that have a file as their own; the values of Catalogue.users. */
+typedef struct {
+    const Creature *first, **others;
+    size_t other_count;
+    uint64_t stamp;
+} Users;
+
+/* sequence.c */
+Sequence *sequence_of(Tree *tree, const Node *node, Purpose purpose, Error *error);
+Rect cel_box(const Cel *cel, Rect frame);
+/* A cel's frame, mirrored and moved to its place. */
+Bitmap *cel_decode(Tree *tree, const Step *step, const Cel *cel, Purpose purpose, Error *error);
+/* The step as one bitmap, whose palette is the one to show it in. */
+Bitmap *step_draw(Tree *tree, const Sequence *sequence, const Step *step, Purpose purpose,
+                  Error *error);
+
+/* frames.c */
+void frames_list(const Sequence *sequence, Node folder, Listing *listing);
+
+/* previews.c */
+extern const NodeKind gif_file, portrait_file;
+
+/* sequence_ini.c */
+extern const NodeKind sequence_ini_file;
+
+/* paint.c */
+bool paint_step(Tree *tree, const Sequence *sequence, const Step *step, Save *save, Error *error);
+bool paint_new_frame(Tree *tree, SpriteName name, size_t frame, Save *save, Error *error);

@@ -1,0 +1,58 @@
+/* From a saved file to a change in the store. */
+#include "internal.h"
+
+#include "creaturefs/base/log.h"
+
+void save_put(Save *save, Name resource, const Blob *content)
+{
+    APPEND(save, save->edits, save->edit_count) = (Edit){resource, object_adopt(save, content)};
+}
+
+void save_warn(Save *save, const char *format, ...)
+{
+    Blob *text = object_adopt(save, blob_new());
+    BLOB_PRINT_REST(text, format);
+    APPEND(save, save->warnings, save->warning_count) = blob_text(text);
+}
+
+/* A picture's edits are made on the latest content. Anything else is made on what is shown, and
+ * must not take a batch back just by being saved unchanged. */
+static bool changes_something(Tree *tree, const Save *save, bool is_picture)
+{
+    for (size_t i = 0; i < save->edit_count; i++) {
+        Error absent;
+        const Edit *edit = &save->edits[i];
+        SCOPED Blob *old =
+            (is_picture ? store_read_latest : store_read)(tree->store, edit->name, &absent);
+        if (!old || !bytes_equal(bytes_of(old), bytes_of(edit->content)))
+            return true;
+    }
+    return false;
+}
+
+static bool attempt(Tree *tree, const Node *node, SaveRequest *request, Error *error)
+{
+    if (!node->kind->save)
+        return FAIL(error, EACCES, "it is made from other files, and read only");
+    SCOPED Save *save = NEW(Save);
+    *save =
+        (Save){.content = request->content, .path = request->path, .repeated = request->repeated};
+    if (!node->kind->save(tree, node, save, error))
+        return false;
+    bool is_picture = node->kind->style == SAVED_AS_PICTURE;
+    if (request->rehearsal || !changes_something(tree, save, is_picture))
+        return true;
+    if (!is_picture && store_in_batch(tree->store))
+        return store_end_batch(tree->store, error) && attempt(tree, node, request, error);
+    if (!store_save(tree->store, save->edits, save->edit_count, request->path, is_picture, error))
+        return false;
+    request->changed = true;
+    for (size_t i = 0; i < save->warning_count; i++)
+        log_line(LOG_WARNING, "%s: %s", request->path, save->warnings[i]);
+    return true;
+}
+
+bool tree_save(Tree *tree, const Node *node, SaveRequest *request, Error *error)
+{
+    return attempt(tree, node, request, error) || FAIL_IN(error, "%s", request->path);
+}
