@@ -9,8 +9,6 @@ extern const NodeKind sprites_folder;
 
 /* sprites.c */
 uint64_t sprite_stamp(Tree *tree, const SpriteName *name);
-/* With the saves of the running batch. */
-Sprite *tree_sprite_latest(Tree *tree, SpriteName name, Error *error);
 Sprite *tree_sprite_from(Tree *tree, SpriteName name, const Blob *content, Error *error);
 
 /* files.c */

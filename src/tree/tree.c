@@ -23,6 +23,8 @@ Tree *tree_open(const Game *game, const StoreOptions *options, Error *error)
     tree->cache = store_cache(store);
     tree->canvases = object_adopt(tree, map_new());
     object_on_destroy(tree, destroy);
+    if (game->start)
+        game->start(tree);
     return tree;
 }
 

@@ -33,6 +33,8 @@ typedef struct {
     /* Whether the game could load a new resource of this name, whose extension is known. */
     bool (*check_name)(Name name, Error *error);
 
+    /* Optional: warnings that a user should see on the terminal, before a mount detaches. */
+    void (*start)(Tree *tree);
     /* Finds the creatures. Trouble is logged and never stops it. It must not ask for the catalogue,
      * and so not for a sprite either, if opening one does. */
     void (*catalogue)(Tree *tree, Catalogue *catalogue);

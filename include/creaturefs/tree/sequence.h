@@ -77,3 +77,5 @@ void sequence_list(Listing *listing, const char *orientation, const SequenceKind
 Sprite *tree_sprite(Tree *tree, SpriteName name, Error *error);
 /* The same for listings: NULL if the file is absent or damaged, the damage being logged. */
 Sprite *tree_sprite_if_sound(Tree *tree, SpriteName name);
+/* With the saves of the running batch. */
+Sprite *tree_sprite_latest(Tree *tree, SpriteName name, Error *error);

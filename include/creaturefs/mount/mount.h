@@ -1,0 +1,18 @@
+/* Serves a tree through FUSE. */
+#pragma once
+
+#include "creaturefs/tree/tree.h"
+
+typedef struct {
+    const char *point;        /* resolved, and there */
+    const char *fuse_options; /* comma-separated, for libfuse; may be empty */
+    bool foreground;
+    size_t cache_bytes; /* also scales how many paths the kernel may remember */
+} MountOptions;
+
+/* Whether libfuse knows these options. It names one that it does not. */
+bool mount_options_are_known(const char *fuse_options);
+
+/* Returns after the unmount. Unless in the foreground, the calling process exits once the tree can
+ * be read, and a daemon returns in its place. */
+bool mount_run(Tree *tree, const MountOptions *options, Error *error);

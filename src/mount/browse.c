@@ -1,0 +1,146 @@
+/* Look-ups and listings. */
+#include "internal.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Offsets in a folder: the two dots, the tree's entries, then our own names by id. They stay put
+ * while files come and go. */
+#define DOTS 2
+#define FIRST_OWN_OFFSET ((off_t)1 << 30)
+
+Inode *folder_for(fuse_req_t request, fuse_ino_t id)
+{
+    Inode *folder = inode_by_id(mount_of(request), id);
+    if (folder && folder->standing == ATTACHED)
+        return folder;
+    fuse_reply_err(request, ESTALE);
+    return NULL;
+}
+
+/* Misses are not cached: a script may ask for an .error.txt just before and just after a save. */
+void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    Mount *mount = mount_of(request);
+    Inode *folder = folder_for(request, parent);
+    if (!folder)
+        return;
+    bool fits = strlen(name) <= NAME_MAX;
+    Inode *inode = fits ? inode_find(mount, folder, name) : NULL;
+    if (!inode) {
+        fuse_reply_err(request, fits ? ENOENT : ENAMETOOLONG);
+        return;
+    }
+    struct fuse_entry_param entry = entry_of(mount, inode);
+    fuse_reply_entry(request, &entry);
+}
+
+void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t count)
+{
+    Inode *inode = inode_by_id(mount_of(request), id);
+    if (inode) {
+        inode->lookups -= (uint32_t)MIN(count, inode->lookups);
+        inode_tidy(mount_of(request), inode);
+    }
+    fuse_reply_none(request);
+}
+
+void on_readlink(fuse_req_t request, fuse_ino_t id)
+{
+    Error error;
+    const Inode *inode = inode_by_id(mount_of(request), id);
+    SCOPED Blob *target = inode && inode->standing == ATTACHED
+                              ? tree_read(mount_of(request)->tree, &inode->node, &error)
+                              : NULL;
+    if (target)
+        fuse_reply_readlink(request, blob_text(target));
+    else
+        fuse_reply_err(request, ESTALE);
+}
+
+/* The kernel then stops asking, and caches listings. */
+void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    (void)id;
+    if (mount_of(request)->opens_folders_alone)
+        fuse_reply_err(request, ENOSYS);
+    else
+        fuse_reply_open(request, file);
+}
+
+typedef struct {
+    fuse_req_t request;
+    char *buffer;
+    size_t size, used;
+} Page;
+
+static bool has_room(const Page *page, const char *name)
+{
+    return fuse_add_direntry_plus(page->request, NULL, 0, name, NULL, 0) <= page->size - page->used;
+}
+
+static void add(Page *page, const char *name, struct fuse_entry_param entry, off_t next)
+{
+    page->used += fuse_add_direntry_plus(page->request, page->buffer + page->used,
+                                         page->size - page->used, name, &entry, next);
+}
+
+static bool add_tree_entries(Page *page, Inode *folder, off_t offset)
+{
+    Mount *mount = mount_of(page->request);
+    for (; offset < DOTS; offset++) {
+        const Inode *inode = offset && folder->parent ? folder->parent : folder;
+        add(page, offset ? ".." : ".",
+            (struct fuse_entry_param){.attr = attributes_of(mount, inode)}, offset + 1);
+    }
+    SCOPED Listing *listing = tree_list(mount->tree, &folder->node);
+    for (size_t i = (size_t)offset - DOTS; i < listing->count; i++) {
+        const Entry *entry = &listing->entries[i];
+        if (!has_room(page, entry->name))
+            return false;
+        Inode *inode = inode_child(mount, folder, entry->name);
+        if (!inode)
+            inode = inode_new(mount, folder, entry->name, &entry->node);
+        if (inode->origin == REAL && !is_hidden(inode))
+            add(page, entry->name, entry_of(mount, inode), (off_t)i + DOTS + 1);
+    }
+    return true;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    uint64_t first = (*(Inode *const *)a)->id, second = (*(Inode *const *)b)->id;
+    return (first > second) - (first < second);
+}
+
+static void add_own_entries(Page *page, const Inode *folder, off_t offset)
+{
+    Mount *mount = mount_of(page->request);
+    if (!map_count(mount->with_local))
+        return;
+    SCOPED Inodes *own = NEW(Inodes);
+    for (Inode *child = folder->children; child; child = child->next)
+        if (child->local && (child->origin != REAL || child->local->awaited) && !is_hidden(child) &&
+            FIRST_OWN_OFFSET + (off_t)child->id > offset)
+            APPEND(own, own->items, own->count) = child;
+    if (own->count)
+        qsort(own->items, own->count, sizeof *own->items, compare_ids);
+    for (size_t i = 0; i < own->count && has_room(page, own->items[i]->name); i++)
+        add(page, own->items[i]->name, entry_of(mount, own->items[i]),
+            FIRST_OWN_OFFSET + (off_t)own->items[i]->id);
+}
+
+void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                    struct fuse_file_info *file)
+{
+    (void)file;
+    Inode *folder = folder_for(request, id);
+    if (!folder)
+        return;
+    SCOPED char *buffer = object_new(size);
+    Page page = {request, buffer, size, 0};
+    if (offset >= FIRST_OWN_OFFSET || add_tree_entries(&page, folder, MAX(offset, 0)))
+        add_own_entries(&page, folder, offset);
+    fuse_reply_buf(request, buffer, page.used);
+}

@@ -1,0 +1,43 @@
+/* What /proc says about the program behind a request. */
+#include "internal.h"
+
+#include "creaturefs/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FLAGS_FIELD 9
+#define EXIT_CODE_FIELD 52
+#define IS_EXITING 4 /* the kernel's PF_EXITING */
+
+/* Empty if the caller cannot be seen from here. Files in /proc claim a size of 0. */
+static void read_proc(pid_t thread, const char *name, char *text, size_t room)
+{
+    SCOPED char *path = text_format("/proc/%d/%s", thread, name);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t size = descriptor < 0 ? 0 : read(descriptor, text, room - 1);
+    text[MAX(size, 0)] = 0;
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+pid_t caller_thread_group(pid_t thread)
+{
+    char text[512];
+    read_proc(thread, "status", text, sizeof text);
+    const char *line = strstr(text, "\nTgid:");
+    return line ? (pid_t)strtol(line + strlen("\nTgid:"), NULL, 10) : thread;
+}
+
+bool caller_was_killed(pid_t thread)
+{
+    char text[2048];
+    read_proc(thread, "stat", text, sizeof text);
+    /* The second field is the program's name in brackets, and may hold anything. */
+    char *rest = strrchr(text, ')');
+    unsigned long fields[EXIT_CODE_FIELD + 1] = {0};
+    for (size_t field = 2; rest && field < COUNT_OF(fields); field++)
+        fields[field] = strtoul(text_split(&rest, ' '), NULL, 10);
+    return fields[FLAGS_FIELD] & IS_EXITING && fields[EXIT_CODE_FIELD] & 0x7F;
+}

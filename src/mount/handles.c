@@ -1,0 +1,187 @@
+/* Open files. */
+#include "internal.h"
+
+#include "creaturefs/base/log.h"
+
+/* Smaller files go into the page cache as they are opened, which saves the kernel two questions. */
+#define LARGEST_PUSHED (128 * 1024)
+
+static bool wants_to_write(const struct fuse_file_info *file)
+{
+    return (file->flags & O_ACCMODE) != O_RDONLY;
+}
+
+/* The kernel answers ESTALE by looking the name up and opening it again, but only once. */
+static bool send_round_again(fuse_req_t request, Inode *inode, const struct fuse_file_info *file)
+{
+    Mount *mount = mount_of(request);
+    pid_t caller = fuse_req_ctx(request)->pid + 1;
+    pid_t *retrying = &mount->retrying[(size_t)caller % COUNT_OF(mount->retrying)];
+    bool is_second_try = *retrying == caller;
+    *retrying = 0;
+    if (is_second_try)
+        return false;
+    /* Those who are reading keep what they opened, so the writer gets an inode of its own. */
+    if (inode->standing == ATTACHED && inode->origin == REAL && inode->writable &&
+        wants_to_write(file) && is_open(inode) && !inode->local->writers)
+        inode_succeed(mount, inode, SUPERSEDED);
+    if (inode->standing != ATTACHED)
+        *retrying = caller;
+    return inode->standing != ATTACHED;
+}
+
+static int refuse_writing(Mount *mount, Inode *inode)
+{
+    Target target;
+    Error error;
+    SCOPED char *path = inode_path(inode->parent, inode->name);
+    /* A kind that is only sometimes writable knows why not. */
+    if (target_find(mount, inode->parent, inode->name, &target) &&
+        !target_save(mount, &target, bytes_of_text(""), true, &error) && error.code == EACCES)
+        log_line(LOG_REFUSED, "%s", error.text);
+    else
+        log_line(LOG_REFUSED, "%s: it is read only", path);
+    return EACCES;
+}
+
+static void offer_pages(Mount *mount, Inode *inode, struct fuse_file_info *file)
+{
+    Bytes content = inode_bytes(inode);
+    /* Nobody can be waiting for a page of a file that was never open, so this cannot block. */
+    if (!inode->opened && !wants_to_write(file) && content.size && content.size <= LARGEST_PUSHED) {
+        struct fuse_bufvec pages = FUSE_BUFVEC_INIT(content.size);
+        pages.buf[0].mem = (void *)content.data;
+        inode->cached = fuse_lowlevel_notify_store(mount->session, inode->id, 0, &pages,
+                                                   FUSE_BUF_NO_SPLICE) == 0;
+    }
+    file->keep_cache = inode->cached;
+    inode->opened = inode->cached = true;
+}
+
+Handle *handle_open(fuse_req_t request, Inode *inode, struct fuse_file_info *file, int *code)
+{
+    Mount *mount = mount_of(request);
+    bool writes = wants_to_write(file), empties = writes && file->flags & O_TRUNC;
+    Error error;
+    *code = 0;
+    if (inode->origin != REAL && !draft_of(inode))
+        *code = ENOENT;
+    else if (writes && inode->origin == REAL && !inode->writable)
+        *code = refuse_writing(mount, inode);
+    else if (!empties && !draft_of(inode) && !inode_load(mount, inode, &error) && !writes)
+        *code = error.code == EFBIG ? EFBIG : EIO; /* a damaged file can still be written over */
+    if (*code)
+        return NULL;
+
+    Handle *handle = NEW(Handle);
+    *handle = (Handle){object_adopt(handle, hold(inode)), writes,
+                       writes ? caller_thread_group(fuse_req_ctx(request)->pid) : 0};
+    map_put(mount->handles, key_of(handle), handle);
+    Local *local = inode_local(mount, inode);
+    ++*(writes ? &local->writers : &local->readers);
+    if (empties) {
+        draft_begin(mount, inode, true);
+        draft_resize(mount, inode, 0);
+    }
+    inode->pinned |=
+        inode->origin == REAL && inode->writable && inode->node.kind->style == SAVED_AS_TEXT;
+    file->fh = (uintptr_t)handle;
+    file->noflush = !writes;
+    file->direct_io = is_live(inode);
+    if (!is_live(inode))
+        offer_pages(mount, inode, file);
+    return handle;
+}
+
+void handle_close(Mount *mount, Handle *handle)
+{
+    Inode *inode = handle->inode;
+    if (!handle->writes)
+        inode->local->readers--;
+    else if (!--inode->local->writers)
+        commit_last(mount, inode);
+    inode_tidy(mount, inode);
+    map_put(mount->handles, key_of(handle), NULL);
+    drop(handle);
+}
+
+void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    Mount *mount = mount_of(request);
+    Inode *inode = inode_by_id(mount, id);
+    int code = ESTALE;
+    Handle *handle = inode && !send_round_again(request, inode, file)
+                         ? handle_open(request, inode, file, &code)
+                         : NULL;
+    if (!handle)
+        fuse_reply_err(request, code);
+    else if (fuse_reply_open(request, file) != 0)
+        handle_close(mount, handle);
+}
+
+void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+             struct fuse_file_info *file)
+{
+    (void)id;
+    Error error;
+    const Inode *inode = handle_of(file)->inode;
+    SCOPED Blob *live =
+        is_live(inode) ? tree_read(mount_of(request)->tree, &inode->node, &error) : NULL;
+    Bytes content = live ? bytes_of(live) : inode_bytes(inode);
+    size_t start = MIN((size_t)offset, content.size);
+    fuse_reply_buf(request, (const char *)content.data + start, MIN(size, content.size - start));
+}
+
+void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t size, off_t offset,
+              struct fuse_file_info *file)
+{
+    (void)id;
+    Mount *mount = mount_of(request);
+    Inode *inode = handle_of(file)->inode;
+    const Draft *draft = draft_begin(mount, inode, false);
+    bool appends = file->flags & O_APPEND && !file->writepage;
+    /* After a failed write the kernel's idea of the end is behind ours. */
+    uint64_t at = appends ? draft->bytes->size : (uint64_t)offset;
+    int code = draft_write(mount, inode, (Bytes){(const uint8_t *)data, size}, at);
+    /* A shell reports a failed write, and not a failed close. */
+    if (!code && appends)
+        code = commit_draft(mount, inode, AT_APPEND);
+    if (code)
+        fuse_reply_err(request, code);
+    else
+        fuse_reply_write(request, size);
+}
+
+void on_flush(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    (void)id;
+    Mount *mount = mount_of(request);
+    const Handle *handle = handle_of(file);
+    Draft *draft = handle->writes ? draft_of(handle->inode) : NULL;
+    if (!draft || !draft->differs) {
+        fuse_reply_err(request, 0);
+        return;
+    }
+    pid_t caller = fuse_req_ctx(request)->pid;
+    draft->flushed = true;
+    if (draft->bytes->size && caller_was_killed(caller))
+        draft_poison(handle->inode, EINTR,
+                     "the program that wrote it was killed, so it may be cut short");
+    bool is_opener = caller_thread_group(caller) == handle->opener;
+    int code = commit_draft(mount, handle->inode, is_opener ? AT_OPENERS_CLOSE : AT_OTHERS_CLOSE);
+    notifier_reply(mount->notifier, request, code, NULL, 0);
+}
+
+void on_fsync(fuse_req_t request, fuse_ino_t id, int data_only, struct fuse_file_info *file)
+{
+    (void)id, (void)data_only;
+    fuse_reply_err(request,
+                   commit_draft(mount_of(request), handle_of(file)->inode, AT_OTHERS_CLOSE));
+}
+
+void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    (void)id;
+    handle_close(mount_of(request), handle_of(file));
+    fuse_reply_err(request, 0);
+}

@@ -1,0 +1,258 @@
+/* The daemon: one thread that serves requests, timers, signals and changes on disk. */
+#include "internal.h"
+
+#include "creaturefs/base/log.h"
+#include "creaturefs/base/text.h"
+
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#define DEVICE "/dev/fuse"
+/* Lets another program finish writing before we look. */
+#define SETTLING_TIME (150 * MILLISECOND)
+/* Going to sleep and being woken costs more than most requests, so we wait this long awake. */
+#define SPINNING_TIME (MILLISECOND / 8)
+/* How long requests may keep timers and signals waiting. */
+#define LONGEST_BURST (20 * MILLISECOND)
+/* What an inode costs us, roughly, times two: they may take half as much memory as the cache. */
+#define CACHE_BYTES_PER_INODE 600
+#define FEWEST_INODES 50000
+
+static void on_init(void *user, struct fuse_conn_info *connection)
+{
+    Mount *mount = user;
+    mount->opens_folders_alone = connection->capable & FUSE_CAP_NO_OPENDIR_SUPPORT;
+    /* Every listing carries attributes, and we say ourselves when content changes. */
+    connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_AUTO_INVAL_DATA |
+                                    FUSE_CAP_SPLICE_READ | FUSE_CAP_HANDLE_KILLPRIV);
+}
+
+static void refuse_symlink(fuse_req_t request, const char *target, fuse_ino_t parent,
+                           const char *name)
+{
+    (void)target, (void)parent, (void)name;
+    fuse_reply_err(request, EPERM);
+}
+
+static void refuse_link(fuse_req_t request, fuse_ino_t id, fuse_ino_t parent, const char *name)
+{
+    (void)id, (void)parent, (void)name;
+    fuse_reply_err(request, EPERM);
+}
+
+static void refuse_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    (void)parent, (void)name;
+    fuse_reply_err(request, EPERM);
+}
+
+/* Extended attributes and access are left out on purpose: the kernel then stops asking. */
+static const struct fuse_lowlevel_ops operations = {
+    .init = on_init,
+    .lookup = on_lookup,
+    .forget = on_forget,
+    .getattr = on_getattr,
+    .setattr = on_setattr,
+    .readlink = on_readlink,
+    .opendir = on_opendir,
+    .readdirplus = on_readdirplus,
+    .statfs = on_statfs,
+    .open = on_open,
+    .create = on_create,
+    .read = on_read,
+    .write = on_write,
+    .flush = on_flush,
+    .fsync = on_fsync,
+    .release = on_release,
+    .mkdir = on_mkdir,
+    .unlink = on_unlink,
+    .rename = on_rename,
+    .rmdir = refuse_rmdir,
+    .symlink = refuse_symlink,
+    .link = refuse_link,
+    .ioctl = on_ioctl,
+};
+
+static struct fuse_session *session_new(const char *options, Mount *mount)
+{
+    char *words[] = {"creaturefs", "-o", (char *)options, NULL};
+    struct fuse_args arguments = FUSE_ARGS_INIT(*options ? 3 : 1, words);
+    struct fuse_session *session =
+        fuse_session_new(&arguments, &operations, sizeof operations, mount);
+    fuse_opt_free_args(&arguments);
+    return session;
+}
+
+bool mount_options_are_known(const char *fuse_options)
+{
+    struct fuse_session *session = session_new(fuse_options, NULL);
+    if (session)
+        fuse_session_destroy(session);
+    return session != NULL;
+}
+
+static char *options_for(const Tree *tree, const MountOptions *options)
+{
+    SCOPED Blob *text = blob_new();
+    blob_printf(text, "subtype=creaturefs,default_permissions,fsname=");
+    for (const char *at = store_anchor_of(tree->store); *at; at++)
+        blob_printf(text, *at == ',' || *at == '\\' ? "\\%c" : "%c", *at);
+    return text_format("%s%s%s%s", blob_text(text), *options->fuse_options ? "," : "",
+                       options->fuse_options, store_is_read_only(tree->store) ? ",ro" : "");
+}
+
+static void run_timers(Mount *mount)
+{
+    int64_t now = clock_steady();
+    Error error;
+    if (now >= mount->look_at_disk)
+        follow_disk(mount);
+    if (now >= mount->next_return)
+        names_return(mount);
+    if (now >= mount->batch_ends && !end_batch(mount, &error)) {
+        log_line(LOG_WARNING, "%s", error.text);
+        /* A journal that stays is tried again by the next sync. One that was set aside is not. */
+        if (error.code == EBUSY)
+            mount->trouble = error;
+    }
+}
+
+/* Serves requests while they keep coming. Returns false once the mount has gone. */
+static bool serve_burst(Mount *mount, struct fuse_buf *buffer, int64_t spinning_time)
+{
+    int64_t began = clock_steady(), last = began;
+    for (int64_t now = began; now - began < LONGEST_BURST && now - last <= spinning_time;
+         now = clock_steady()) {
+        int result = fuse_session_receive_buf(mount->session, buffer);
+        if (result > 0) {
+            fuse_session_process_buf(mount->session, buffer);
+            inodes_prune(mount);
+            last = clock_steady();
+        } else if (result != -EAGAIN && result != -EINTR) {
+            return false;
+        } else {
+            sched_yield();
+        }
+    }
+    return true;
+}
+
+static int milliseconds_to_next_timer(const Mount *mount)
+{
+    int64_t next = MIN(mount->batch_ends, MIN(mount->look_at_disk, mount->next_return));
+    int64_t left = next - clock_steady();
+    return next == NEVER ? -1 : (int)(MAX(left, 0) / MILLISECOND + 1);
+}
+
+static void serve(Mount *mount, int signals)
+{
+    Store *store = mount->tree->store;
+    enum { REQUESTS, SIGNALS, DISK };
+    struct pollfd waits[] = {{fuse_session_fd(mount->session), POLLIN, 0},
+                             {signals, POLLIN, 0},
+                             {store_watch_descriptor(store), POLLIN, 0}};
+    fcntl(waits[REQUESTS].fd, F_SETFL, O_NONBLOCK);
+    cpu_set_t cores;
+    bool has_spare_core = sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) > 1;
+    struct fuse_buf buffer = {0};
+    /* For what changed before we listened. */
+    mount->look_at_disk = clock_steady() + SECOND;
+    /* After a signal we go on until the notifier is done: it may be waiting for a request. */
+    for (bool stopping = false; !stopping || !notifier_is_idle(mount->notifier);) {
+        if (poll(waits, COUNT_OF(waits), stopping ? 1 : milliseconds_to_next_timer(mount)) < 0)
+            continue;
+        stopping |= waits[SIGNALS].revents != 0;
+        if (waits[DISK].revents && store_take_events(store))
+            mount->look_at_disk = MIN(mount->look_at_disk, clock_steady() + SETTLING_TIME);
+        if (waits[REQUESTS].revents &&
+            !serve_burst(mount, &buffer, has_spare_core ? SPINNING_TIME : 0))
+            break;
+        run_timers(mount);
+    }
+    free(buffer.mem);
+}
+
+/* The kernel does not always get to send the last releases. */
+static bool wind_up(Mount *mount, Error *error)
+{
+    for (Handle *handle; (handle = map_next(mount->handles, &(size_t){0}));) {
+        const Draft *draft = draft_of(handle->inode);
+        if (handle->writes && draft && draft->differs && !draft->flushed && draft->bytes->size)
+            draft_poison(handle->inode, EINTR, "it was still being written when the mount ended");
+        handle_close(mount, handle);
+    }
+    bool repacked = end_batch(mount, error);
+    SCOPED Inodes *inodes = inodes_with_local(mount);
+    for (size_t i = 0; i < inodes->count; i++)
+        if (inodes->items[i]->origin == SCRATCH && inodes->items[i]->standing == ATTACHED)
+            scratch_keep(mount, inodes->items[i]);
+    return repacked;
+}
+
+static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)
+{
+    if (fuse_daemonize(options->foreground) != 0)
+        return FAIL(error, EIO, "cannot go into the background");
+    if (!(mount->notifier = notifier_start(mount->session)))
+        return FAIL_ERRNO(error, "cannot start a thread");
+    sigset_t blocked;
+    sigprocmask(SIG_BLOCK, NULL, &blocked);
+    int signals = signalfd(-1, &blocked, SFD_CLOEXEC);
+    inodes_start(mount);
+    serve(mount, signals);
+    /* With the mount gone, nothing that winding up tells the kernel can block. */
+    fuse_session_unmount(mount->session);
+    bool repacked = wind_up(mount, error);
+    notifier_stop(mount->notifier);
+    inodes_end(mount);
+    close(signals);
+    return repacked;
+}
+
+static bool check_device(Error *error)
+{
+    if (access(DEVICE, R_OK | W_OK) == 0)
+        return true;
+    return FAIL(error, errno,
+                "cannot mount, because " DEVICE " %s. Load the fuse module or give the container "
+                "that device; creaturefs export works without it",
+                errno == ENOENT ? "is missing" : "cannot be opened");
+}
+
+bool mount_run(Tree *tree, const MountOptions *options, Error *error)
+{
+    if (!check_device(error))
+        return false;
+    SCOPED Mount *mount = NEW(Mount);
+    *mount =
+        (Mount){.tree = tree,
+                .generation = store_generation(tree->store),
+                .batch_ends = NEVER,
+                .next_return = NEVER,
+                .user = getuid(),
+                .group = getgid(),
+                .handles = object_adopt(mount, map_new()),
+                .most_inodes = MAX(options->cache_bytes / CACHE_BYTES_PER_INODE, FEWEST_INODES)};
+    SCOPED char *fuse_options = options_for(tree, options);
+    if (!(mount->session = session_new(fuse_options, mount)))
+        return FAIL(error, EINVAL, "libfuse refused the options %s", fuse_options);
+    /* Blocked before mounting, so that no signal can leave a dead mount behind. */
+    sigset_t stopping;
+    sigemptyset(&stopping);
+    sigaddset(&stopping, SIGINT);
+    sigaddset(&stopping, SIGTERM);
+    sigaddset(&stopping, SIGHUP);
+    sigprocmask(SIG_BLOCK, &stopping, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    bool served = fuse_session_mount(mount->session, options->point) == 0
+                      ? run_mounted(mount, options, error)
+                      : FAIL(error, EIO, "cannot mount on %s", options->point);
+    fuse_session_unmount(mount->session);
+    fuse_session_destroy(mount->session);
+    return served;
+}

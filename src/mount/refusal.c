@@ -1,0 +1,101 @@
+/* Telling the user why, and keeping what they wrote. An errno explains nothing, and some programs
+ * do not even report that. */
+#include "internal.h"
+
+#include "creaturefs/base/log.h"
+#include "creaturefs/base/text.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+void note_remove(Mount *mount, Inode *folder, const char *name)
+{
+    SCOPED char *note_name = text_format("%s" NOTE_SUFFIX, name);
+    Inode *note = inode_child(mount, folder, note_name);
+    if (note && note->origin == NOTE)
+        inode_remove(mount, note);
+}
+
+static void note_put(Mount *mount, Inode *folder, const char *name, const char *text)
+{
+    SCOPED char *note_name = text_format("%s" NOTE_SUFFIX, name);
+    note_remove(mount, folder, name);
+    if (folder->standing != ATTACHED || strlen(note_name) > NAME_MAX ||
+        inode_child(mount, folder, note_name))
+        return;
+    Inode *note = inode_new(mount, folder, note_name, NULL);
+    note->origin = NOTE;
+    note->modified = clock_wall();
+    inode_local(mount, note)->mode = 0644;
+    blob_printf(draft_begin(mount, note, true)->bytes, "%s", text);
+    folder_changed(mount, folder);
+}
+
+/* Codes that the kernel or the program would take for something else become plain ones. */
+static int code_for_program(int code)
+{
+    static const int telling[] = {ENOSPC, EDQUOT, EFBIG, EACCES,      EPERM,
+                                  EROFS,  EBUSY,  EIO,   ENAMETOOLONG};
+    for (size_t i = 0; i < COUNT_OF(telling); i++)
+        if (code == telling[i])
+            return code;
+    return EINVAL;
+}
+
+int refuse(Mount *mount, Inode *folder, const char *name, Bytes content, const Error *cause,
+           char **kept)
+{
+    Error trouble;
+    SCOPED char *path = inode_path(folder, name);
+    char *place = store_keep(mount->tree->store, "refused", path, content, &trouble);
+    if (place) {
+        if (*kept)
+            unlink(*kept);
+        drop(*kept);
+        *kept = place;
+    }
+    SCOPED char *where = place ? text_format("is kept in %s", place)
+                               : text_format("could not be kept: %s", trouble.text);
+    log_line(LOG_REFUSED, "%s; what was written %s", cause->text, where);
+    SCOPED char *text =
+        text_format("%s\n\nThis save was refused, and the game is as it was.\nWhat was written %s\n"
+                    "This note goes away with the next good save.\n",
+                    cause->text, where);
+    note_put(mount, folder, name, text);
+    return code_for_program(cause->code);
+}
+
+void note_if_stray_frame(Mount *mount, Inode *inode)
+{
+    size_t number;
+    if (inode->origin != SCRATCH || !inode_bytes(inode).size ||
+        !is_frame_name(inode->name, &number))
+        return;
+    SCOPED char *path = inode_path(inode->parent, inode->name);
+    SCOPED char *text =
+        text_format("%s: this is not a frame of the game, only a scratch file.\n\n"
+                    "Frames are added in /_sprites/<FILE>/, under the next unused number. An "
+                    "animation plays one\n"
+                    "once its list has that number; sequence.ini names the file and the list.\n",
+                    path);
+    log_line(LOG_WARNING,
+             "%s: only a scratch file; frames are added in _sprites/<FILE>/, under the next unused "
+             "number",
+             path);
+    note_put(mount, inode->parent, inode->name, text);
+}
+
+void scratch_keep(Mount *mount, const Inode *inode)
+{
+    if (!inode_bytes(inode).size)
+        return;
+    Error error;
+    SCOPED char *path = inode_path(inode->parent, inode->name);
+    SCOPED char *place =
+        store_keep(mount->tree->store, "scratch", path, inode_bytes(inode), &error);
+    if (place)
+        log_line(LOG_NOTICE, "%s is not part of the game; it is kept in %s", path, place);
+    else
+        log_line(LOG_WARNING, "%s could not be kept: %s", path, error.text);
+}
