@@ -1,0 +1,25 @@
+/* ICN sprites and KB.PAL. Pixels have the indices of Ironfist's BMPs: 0 is transparent, 1 to 4 are
+ * shadows, 5 to 7 outlines, and 10 to 245 colours. */
+#pragma once
+
+#include "creaturefs/image/sprite.h"
+
+#define KB_PAL_SIZE 768
+
+enum {
+    ICN_DARKEST_SHADOW = 4,
+    ICN_OUTLINE = 5,
+    ICN_FIRST_COLOUR = 10,
+    ICN_BLACK = 36,
+    ICN_LAST_COLOUR = 245,
+};
+
+bool kb_pal_check(Bytes bytes, Error *error);
+/* From a sound KB.PAL, or a grey for each index from NULL. */
+Palette *icn_palette(const Blob *kb_pal);
+
+Sprite *icn_open(const Blob *content, const Palette *palette, Error *error);
+/* With no frames. */
+Blob *icn_blank(void);
+/* A copy with the ring that glows round the active creature drawn anew. */
+Bitmap *icn_outlined(const Bitmap *bitmap);

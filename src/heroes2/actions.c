@@ -1,0 +1,281 @@
+/* A creature's actions, timed as the game plays them at its slowest combat speed. */
+#include "internal.h"
+
+#include "creaturefs/base/log.h"
+#include "creaturefs/base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FIDGET_MS 150
+#define FIGHT_MS 120
+#define TAKE_OFF_SLOWNESS 1.3
+
+typedef enum {
+    PACE_STEP,
+    PACE_WHOLE_STEP,
+    PACE_FIDGET,
+    PACE_FIGHT,
+    PACE_SHOT,
+    COMPOSED_WALK,
+    COMPOSED_MISSILE
+} Pace;
+
+typedef struct {
+    const char *name;
+    const char *stem; /* of its FRM keys; * stands for the direction */
+    Pace pace;
+    const char *offsets; /* the key that says how far along each frame is drawn */
+    bool returns;        /* the next row is its return */
+} Action;
+
+enum { START, SUB_START, MAIN, SUB_END, END, FULL, SCRATCH, STANDING };
+
+static const Action actions[] = {
+    [START] = {"start-move", "start-move", PACE_STEP, "start-move-anim-info", false},
+    [SUB_START] = {"sub-start-move", "sub-start-move", PACE_STEP, "sub-start-anim-info", false},
+    [MAIN] = {"main-move", "main-move", PACE_STEP, "move-anim-info", false},
+    [SUB_END] = {"sub-end-move", "sub-end-move", PACE_STEP, "sub-end-move-anim-info", false},
+    [END] = {"end-move", "end-move", PACE_STEP, "end-move-anim-info", false},
+    [FULL] = {"full-move", "full-move", PACE_WHOLE_STEP, "full-move-anim-info", false},
+    [SCRATCH] = {"move", "move", PACE_WHOLE_STEP, "walk-anim-info", false},
+    [STANDING] = {"standing", "standing", PACE_FIDGET, NULL, false},
+    {"fidget-1", "fidget-1", PACE_FIDGET, NULL, false},
+    {"fidget-2", "fidget-2", PACE_FIDGET, NULL, false},
+    {"fidget-3", "fidget-3", PACE_FIDGET, NULL, false},
+    {"fidget-4", "fidget-4", PACE_FIDGET, NULL, false},
+    {"fidget-5", "fidget-5", PACE_FIDGET, NULL, false},
+    {"dying", "dying", PACE_FIGHT, NULL, false},
+    {"wince", "wince", PACE_FIGHT, NULL, false},
+    {"wince-return", "wince-return", PACE_FIGHT, NULL, false},
+    {"melee-attack", "melee-attack-*", PACE_FIGHT, NULL, true},
+    {"melee-attack-return", "melee-attack-*-return", PACE_FIGHT, NULL, false},
+    {"melee-attack-2hex", "melee-attack-*-2hex", PACE_FIGHT, NULL, true},
+    {"melee-attack-2hex-return", "melee-attack-*-2hex-return", PACE_FIGHT, NULL, false},
+    {"ranged-attack", "ranged-attack-*", PACE_SHOT, NULL, true},
+    {"ranged-attack-return", "ranged-attack-*-return", PACE_SHOT, NULL, false},
+    {"walk", "", COMPOSED_WALK, NULL, false},
+    {"missile", "", COMPOSED_MISSILE, NULL, false},
+};
+
+enum { FORWARD, UP, DOWN };
+static const char *const directions[] = {"forward", "up", "down"};
+
+/* The pieces of each hex of a walk of three, and of one flight. */
+static const size_t walk_hexes[][3] = {
+    {START, MAIN, SUB_END}, {SUB_START, MAIN, SUB_END}, {SUB_START, MAIN, END}};
+static const size_t flight[] = {START, MAIN, END};
+#define MIDDLE_HEX walk_hexes[1]
+
+/* A creature with its files at hand. */
+typedef struct {
+    const Species *species;
+    Frm frm;
+    SpriteName name;
+    const Sprite *sprite;
+} Actor;
+
+static double value_of(const Actor *actor, const char *key)
+{
+    return frm_get(&actor->frm, frm_field(key), 0);
+}
+
+/* NULL for a direction that the action does not have. */
+static const FrmField *list_of(const Action *action, size_t direction)
+{
+    const char *star = strchr(action->stem, '*');
+    if (!star && direction != FORWARD)
+        return NULL;
+    SCOPED char *key = star ? text_format("%.*s%s%s-animation", (int)(star - action->stem),
+                                          action->stem, directions[direction], star + 1)
+                            : text_format("%s-animation", action->stem);
+    return frm_field(key);
+}
+
+static size_t length_of(const Actor *actor, const Action *action, size_t direction)
+{
+    const FrmField *list = list_of(action, direction);
+    return list ? frm_used(&actor->frm, list) : 0;
+}
+
+static double step_ms(const Actor *actor, const size_t *pieces, size_t count)
+{
+    size_t frames = 0;
+    for (size_t i = 0; i < count; i++)
+        frames += length_of(actor, &actions[pieces[i]], FORWARD);
+    return value_of(actor, "step-time") / (double)MAX(frames, 1);
+}
+
+static double frame_ms(const Actor *actor, const Action *action, size_t direction)
+{
+    double length = (double)MAX(length_of(actor, action, direction), 1);
+    switch (action->pace) {
+    case PACE_STEP:
+        /* A flyer's cycle is timed by the frames that move it. */
+        if (actor->species->flies)
+            return step_ms(actor, MIDDLE_HEX + 1, 2) *
+                   (action == &actions[START] ? TAKE_OFF_SLOWNESS : 1);
+        return step_ms(actor,
+                       action == &actions[START] ? walk_hexes[0]
+                       : action == &actions[END] ? walk_hexes[2]
+                                                 : MIDDLE_HEX,
+                       3);
+    case PACE_WHOLE_STEP:
+        return value_of(actor, "step-time") / length;
+    case PACE_SHOT:
+        return value_of(actor, "shooting-time") / length;
+    default:
+        return action->pace == PACE_FIGHT ? FIGHT_MS : FIDGET_MS;
+    }
+}
+
+static void add_frame(Sequence *sequence, const Actor *actor, uint32_t frame, double milliseconds,
+                      int dx)
+{
+    sequence_add_step(sequence, fmax(milliseconds, 0));
+    if (frame < actor->sprite->frame_count)
+        sequence_add_cel(sequence, actor->sprite, (Cel){actor->name, frame, .dx = dx});
+}
+
+/* A walker's forward motion is in the artwork; `on_the_spot` takes it out, as the creature window
+ * does. A flyer is moved by the game. */
+static void add_list(Sequence *sequence, const Actor *actor, const Action *action, size_t direction,
+                     double milliseconds, bool on_the_spot)
+{
+    const FrmField *list = list_of(action, direction);
+    const FrmField *offsets = on_the_spot && action->offsets && !actor->species->flies
+                                  ? frm_field(action->offsets)
+                                  : NULL;
+    for (size_t i = 0; i < length_of(actor, action, direction); i++) {
+        int frame = (int)frm_get(&actor->frm, list, i);
+        if (frame != -1 && (uint8_t)frame >= actor->sprite->frame_count)
+            log_once(LOG_WARNING, "%s: %s plays frame %d, and %s has only %zu", actor->species->frm,
+                     list->key, frame, actor->name.file, actor->sprite->frame_count);
+        add_frame(sequence, actor, frame == -1 ? UINT32_MAX : (uint8_t)frame, milliseconds,
+                  offsets ? -(int)frm_get(&actor->frm, offsets, i) : 0);
+    }
+}
+
+static void add_walk(Sequence *sequence, const Actor *actor)
+{
+    sequence->why_read_only =
+        "walk is put together from other actions; edit the frames in main-move and its like";
+    if (actor->species->flies) {
+        for (size_t i = 0; i < COUNT_OF(flight); i++)
+            add_list(sequence, actor, &actions[flight[i]], FORWARD,
+                     frame_ms(actor, &actions[flight[i]], FORWARD), true);
+        return;
+    }
+    for (size_t hex = 0; hex < COUNT_OF(walk_hexes); hex++)
+        for (size_t i = 0; i < 3; i++)
+            add_list(sequence, actor, &actions[walk_hexes[hex][i]], FORWARD,
+                     step_ms(actor, walk_hexes[hex], 3), true);
+}
+
+static bool build_action(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
+                         Error *error)
+{
+    const Action *action = &actions[key->action];
+    Actor actor;
+    if (!(actor.species = species_of(tree, key, &actor.frm, error)))
+        return false;
+    actor.name = (SpriteName){.file = action->pace == COMPOSED_MISSILE ? actor.species->missile
+                                                                       : actor.species->icn};
+    SCOPED Sprite *sprite =
+        actor.name.file ? tree_sprite(tree, actor.name, error)
+                        : FAIL_NULL(error, ENOENT, "%s has no missile any more", key->subject);
+    if (!(actor.sprite = sprite))
+        return false;
+    sequence->cycle = action->name;
+    if (action->pace == COMPOSED_MISSILE) {
+        add_frame(sequence, &actor, key->side, FIGHT_MS, 0);
+    } else if (action->pace == COMPOSED_WALK) {
+        add_walk(sequence, &actor);
+    } else {
+        sequence->cycle = list_of(action, key->side)->key;
+        bool is_preview = purpose == FOR_PREVIEW;
+        for (const Action *part = action; part <= action + (is_preview && action->returns); part++)
+            add_list(sequence, &actor, part, key->side, frame_ms(&actor, part, key->side),
+                     is_preview);
+    }
+    return true;
+}
+
+static const SequenceKind action_sequence = {.build = build_action};
+
+/* The standing frame or, with no FRM to name it, the first that shows something. */
+static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
+                           Error *error)
+{
+    (void)purpose;
+    const Creature *creature = tree_creature(tree, key, error);
+    if (!creature)
+        return false;
+    Actor actor = {.name.file = ((const Species *)creature->detail)->icn};
+    SCOPED Sprite *sprite = tree_sprite_if_sound(tree, actor.name);
+    if (!(actor.sprite = sprite))
+        return true;
+    uint32_t frame = UINT32_MAX;
+    if (species_of(tree, key, &actor.frm, error) && length_of(&actor, &actions[STANDING], FORWARD))
+        frame = (uint8_t)(int)frm_get(&actor.frm, list_of(&actions[STANDING], FORWARD), 0);
+    for (uint32_t next = 0;
+         next < sprite->frame_count &&
+         (frame >= sprite->frame_count || rect_area(sprite->frames[frame].box) <= 1);
+         next++)
+        frame = next;
+    add_frame(sequence, &actor, frame, 0, 0);
+    return true;
+}
+
+const SequenceKind heroes2_portrait = {.build = build_portrait};
+
+/* Listing */
+
+static void list_missiles(Tree *tree, const Actor *actor, Key key, Listing *listing)
+{
+    SCOPED Sprite *sprite =
+        tree_sprite_if_sound(tree, (SpriteName){.file = actor->species->missile});
+    const FrmField *angles = frm_field("projectile-dir-angle");
+    for (key.side = 0; sprite && key.side < MIN(frm_used(&actor->frm, angles), sprite->frame_count);
+         key.side++) {
+        double angle = round(fmin(fmax(frm_get(&actor->frm, angles, key.side), -360), 360));
+        Name name =
+            angle == 0 ? "forward" : name_format("%s-%.0f", angle > 0 ? "up" : "down", fabs(angle));
+        sequence_list(listing,
+                      listing_find(listing, name) ? name_format("%s-%u", name, key.side) : name,
+                      &action_sequence, key);
+    }
+}
+
+static bool list_orientations(Tree *tree, const Node *node, Listing *listing, Error *error)
+{
+    Actor actor;
+    if (!(actor.species = species_of(tree, &node->key, &actor.frm, error)))
+        return false;
+    Key key = node->key;
+    const Action *action = &actions[key.action];
+    if (action->pace == COMPOSED_MISSILE) {
+        list_missiles(tree, &actor, key, listing);
+        return true;
+    }
+    SCOPED Sprite *sprite = tree_sprite_if_sound(tree, (SpriteName){.file = actor.species->icn});
+    for (key.side = 0; sprite && key.side < COUNT_OF(directions); key.side++)
+        if (length_of(&actor, action->pace == COMPOSED_WALK ? &actions[MAIN] : action, key.side))
+            sequence_list(listing, directions[key.side], &action_sequence, key);
+    return true;
+}
+
+static bool list_actions(Tree *tree, const Node *node, Listing *listing, Error *error)
+{
+    (void)error;
+    static const NodeKind action_folder = {NODE_FOLDER, .list = list_orientations};
+    Node folder = {&action_folder, .key = node->key};
+    for (; folder.key.action < COUNT_OF(actions); folder.key.action++) {
+        SCOPED Listing *orientations = tree_list(tree, &folder);
+        if (orientations->count)
+            listing_add(listing, actions[folder.key.action].name, folder);
+    }
+    return true;
+}
+
+const NodeKind weapon_folder = {NODE_FOLDER, .list = list_actions};

@@ -1,0 +1,278 @@
+#include "creaturefs/heroes2/agg.h"
+
+#include "creaturefs/base/reader.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* The original game reads the count, and seeks, with signed numbers. */
+#define MOST_ENTRIES 32767
+#define LARGEST_FILE INT32_MAX
+
+uint32_t agg_hash(Bytes name)
+{
+    uint32_t hash = 0, sum = 0;
+    for (size_t i = strnlen((const char *)name.data, name.size); i--;) {
+        uint32_t letter = (uint32_t)toupper(name.data[i]);
+        sum += letter;
+        hash = (hash << 5) + (hash >> 25) + sum + letter;
+    }
+    return hash;
+}
+
+bool agg_check_hash(const AggEntry *entry, Error *error)
+{
+    Bytes name = {entry->spelling, strnlen((const char *)entry->spelling, AGG_NAME_SIZE)};
+    /* The programs disagree on the hash of anything but ASCII. */
+    for (size_t i = 0; i < name.size; i++)
+        if (name.data[i] > 127 && entry->spelling[name.size - 1] <= 127 &&
+            memchr(name.data, '.', name.size))
+            return true;
+    return agg_hash(name) == entry->hash ||
+           FAIL(error, EDAMAGED, "the table has the hash %08X for %s, so the game cannot find it",
+                entry->hash, entry->name);
+}
+
+bool agg_check_range(const Agg *agg, const AggEntry *entry, Error *error)
+{
+    return !entry->size ||
+           (entry->offset >= agg->data_start &&
+            (uint64_t)entry->offset + entry->size <= agg->data_end) ||
+           FAIL(error, EDAMAGED,
+                "offset %u: its %u bytes leave the data, which runs from %" PRIu64 " to %" PRIu64,
+                entry->offset, entry->size, agg->data_start, agg->data_end);
+}
+
+bool agg_check_new_name(Name name, Error *error)
+{
+    for (const char *at = name; *at; at++)
+        if (*at <= ' ' || *at > '~' || *at == '%')
+            return FAIL(error, EINVAL, "%s: the game's names are plain ASCII with no spaces", name);
+    return strlen(name) < AGG_NAME_SIZE ||
+           FAIL(error, ENAMETOOLONG, "%s: the game's names have at most %d characters", name,
+                AGG_NAME_SIZE - 1);
+}
+
+Agg *agg_parse(Bytes head, Bytes tail, uint64_t file_size, Error *error)
+{
+    Reader table = reader_at(head, 0), names = reader_at(tail, 0);
+    SCOPED Agg *agg = NEW(Agg);
+    agg->count = reader_u16(&table);
+    agg->data_start = 2 + AGG_RECORD_SIZE * agg->count;
+    if (file_size < agg->data_start + AGG_NAME_SIZE * agg->count ||
+        !reader_holds(&table, agg->count, AGG_RECORD_SIZE) ||
+        !reader_holds(&names, agg->count, AGG_NAME_SIZE) || (!agg->count && file_size != 2))
+        return FAIL_NULL(error, EDAMAGED,
+                         "offset 0: %zu entries do not fit a file of %" PRIu64 " bytes", agg->count,
+                         file_size);
+    agg->data_end = file_size - AGG_NAME_SIZE * agg->count;
+    agg->entries = object_alloc(agg, agg->count, sizeof *agg->entries);
+    agg->by_name = object_adopt(agg, map_new());
+    size_t misfits = 0;
+    for (AggEntry *entry = agg->entries; entry < agg->entries + agg->count; entry++) {
+        entry->hash = reader_u32(&table);
+        entry->offset = reader_u32(&table);
+        entry->size = reader_u32(&table);
+        Bytes spelling = reader_bytes(&names, AGG_NAME_SIZE);
+        memcpy(entry->spelling, spelling.data, spelling.size);
+        entry->name = name_of_resource(spelling);
+        misfits += !entry->spelling[0] || !agg_check_hash(entry, error);
+        if (!map_get(agg->by_name, key_of(entry->name)))
+            map_put(agg->by_name, key_of(entry->name), entry);
+    }
+    /* There is no magic number; this is how a cut or foreign file shows. */
+    if (misfits > agg->count / 2)
+        return FAIL_NULL(error, EDAMAGED,
+                         "offset %" PRIu64
+                         ": the names do not match the table, so it is cut short or "
+                         "no AGG",
+                         agg->data_end);
+    return hold(agg);
+}
+
+/* Rewriting */
+
+/* Puts an entry's new content in place of a range of the old file. */
+typedef struct {
+    uint64_t at, removed;
+    size_t entry;
+    const Blob *content;
+} Splice;
+
+/* An object. */
+typedef struct {
+    const Agg *old;
+    AggEntry *entries;         /* the old ones, then the added */
+    const AggChange **changes; /* for each of those, or NULL */
+    size_t count, kept_count;
+    Splice *splices;
+    size_t splice_count;
+} Rewrite;
+
+/* Whether an entry's bytes are its own. `twin` gets an entry with the very same range. */
+static bool stands_alone(const Rewrite *rewrite, const AggEntry *entry, const AggEntry **twin)
+{
+    const Agg *old = rewrite->old;
+    uint64_t end = (uint64_t)entry->offset + entry->size;
+    bool alone = entry->offset >= old->data_start && end <= old->data_end;
+    Error damaged;
+    for (size_t i = 0; i < old->count; i++) {
+        const AggEntry *other = &old->entries[i];
+        if (other == entry || rewrite->changes[i] || !other->size ||
+            !agg_check_range(old, other, &damaged) || other->offset >= end ||
+            (uint64_t)other->offset + other->size <= entry->offset)
+            continue;
+        alone = false;
+        if (other->offset == entry->offset && other->size == entry->size)
+            *twin = other;
+    }
+    return alone;
+}
+
+static bool add_entry(Rewrite *rewrite, Name name, Error *error)
+{
+    if (!agg_check_new_name(name, error))
+        return false;
+    AggEntry entry = {name, .hash = agg_hash(bytes_of_text(name))};
+    memcpy(entry.spelling, name, strlen(name));
+    for (size_t i = 0; i < rewrite->count; i++)
+        if (rewrite->entries[i].hash == entry.hash)
+            return FAIL(error, EINVAL,
+                        "%s has the same hash as %s, so the game could not tell them apart", name,
+                        rewrite->entries[i].name);
+    rewrite->entries[rewrite->count++] = entry;
+    return ++rewrite->kept_count <= MOST_ENTRIES ||
+           FAIL(error, EFBIG, "an AGG holds at most %d entries", MOST_ENTRIES);
+}
+
+static bool plan_change(Rewrite *rewrite, AggChange *change, Error *error)
+{
+    const Agg *old = rewrite->old;
+    const AggEntry *entry = map_get(old->by_name, key_of(change->name)), *parted_from = NULL;
+    if (!entry && !add_entry(rewrite, change->name, error))
+        return false;
+    Splice splice = {old->data_end, 0, entry ? (size_t)(entry - old->entries) : rewrite->count - 1,
+                     change->twin ? NULL : change->content};
+    if (entry && stands_alone(rewrite, entry, &parted_from)) {
+        splice.at = entry->offset;
+        splice.removed = entry->size;
+    }
+    rewrite->splices[rewrite->splice_count++] = splice;
+    rewrite->changes[splice.entry] = change;
+    rewrite->kept_count -= !change->content;
+    if (!change->twin)
+        change->twin = parted_from;
+    return true;
+}
+
+/* At one offset, empty entries come first, in the table's order. */
+static int compare_splices(const void *left, const void *right)
+{
+    const Splice *a = left, *b = right;
+    if (a->at != b->at)
+        return a->at < b->at ? -1 : 1;
+    if (!a->removed != !b->removed)
+        return a->removed ? 1 : -1;
+    return (a->entry > b->entry) - (a->entry < b->entry);
+}
+
+static uint64_t new_offset(const Rewrite *rewrite, const Splice *place)
+{
+    if (place->at < rewrite->old->data_start)
+        return place->at;
+    uint64_t offset =
+        place->at + 2 + AGG_RECORD_SIZE * rewrite->kept_count - rewrite->old->data_start;
+    for (const Splice *splice = rewrite->splices; splice < rewrite->splices + rewrite->splice_count;
+         splice++)
+        if (compare_splices(splice, place) < 0)
+            offset += (splice->content ? splice->content->size : 0) - splice->removed;
+    return offset;
+}
+
+static void move_entries(Rewrite *rewrite)
+{
+    for (size_t i = 0; i < rewrite->old->count; i++) {
+        AggEntry *entry = &rewrite->entries[i];
+        entry->offset =
+            (uint32_t)new_offset(rewrite, &(Splice){entry->offset, entry->size, i, NULL});
+    }
+    for (size_t pass = 0; pass < 2; pass++) {
+        for (const Splice *splice = rewrite->splices;
+             splice < rewrite->splices + rewrite->splice_count; splice++) {
+            const AggChange *change = rewrite->changes[splice->entry];
+            AggEntry *entry = &rewrite->entries[splice->entry];
+            entry->size = change->content ? (uint32_t)change->content->size : 0;
+            /* A twin's own place is known after the first pass. */
+            if (splice->content || !change->twin)
+                entry->offset = (uint32_t)new_offset(rewrite, splice);
+            else
+                entry->offset = rewrite->entries[change->twin - rewrite->old->entries].offset;
+        }
+    }
+}
+
+static AggLayout *lay_out(const Rewrite *rewrite)
+{
+    AggLayout *layout = NEW(AggLayout);
+    Blob *table = object_adopt(layout, blob_new()), *names = object_adopt(layout, blob_new());
+    blob_u16(table, rewrite->kept_count);
+    for (size_t i = 0; i < rewrite->count; i++) {
+        const AggEntry *entry = &rewrite->entries[i];
+        if (rewrite->changes[i] && !rewrite->changes[i]->content)
+            continue;
+        blob_u32(table, entry->hash);
+        blob_u32(table, entry->offset);
+        blob_u32(table, entry->size);
+        blob_append(names, entry->spelling, AGG_NAME_SIZE);
+    }
+    APPEND(layout, layout->pieces, layout->count) = (AggPiece){.content = table};
+    uint64_t done = rewrite->old->data_start;
+    for (const Splice *splice = rewrite->splices; splice < rewrite->splices + rewrite->splice_count;
+         splice++) {
+        APPEND(layout, layout->pieces, layout->count) = (AggPiece){NULL, done, splice->at - done};
+        if (splice->content)
+            APPEND(layout, layout->pieces, layout->count) = (AggPiece){.content = splice->content};
+        done = splice->at + splice->removed;
+    }
+    APPEND(layout, layout->pieces, layout->count) =
+        (AggPiece){NULL, done, rewrite->old->data_end - done};
+    APPEND(layout, layout->pieces, layout->count) = (AggPiece){.content = names};
+    return layout;
+}
+
+AggLayout *agg_rewrite(const Agg *agg, AggChange *changes, size_t count, Error *error)
+{
+    SCOPED Rewrite *rewrite = NEW(Rewrite);
+    *rewrite = (Rewrite){agg,
+                         object_alloc(rewrite, agg->count + count, sizeof(AggEntry)),
+                         object_alloc(rewrite, agg->count + count, sizeof(AggChange *)),
+                         agg->count,
+                         agg->count,
+                         object_alloc(rewrite, count, sizeof(Splice)),
+                         0};
+    memcpy(rewrite->entries, agg->entries, agg->count * sizeof(AggEntry));
+    for (size_t i = 0; i < count; i++)
+        if (!plan_change(rewrite, &changes[i], error))
+            return NULL;
+    qsort(rewrite->splices, rewrite->splice_count, sizeof(Splice), compare_splices);
+    if (new_offset(rewrite, &(Splice){agg->data_end, 1, 0, NULL}) +
+            AGG_NAME_SIZE * rewrite->kept_count >
+        LARGEST_FILE)
+        return FAIL_NULL(error, EFBIG, "an AGG holds at most 2 GiB");
+    move_entries(rewrite);
+    return lay_out(rewrite);
+}
+
+Blob *agg_build(AggChange *entries, size_t count, Error *error)
+{
+    static const uint8_t empty[2];
+    SCOPED Agg *agg =
+        agg_parse((Bytes){empty, sizeof empty}, (Bytes){empty, 0}, sizeof empty, error);
+    SCOPED AggLayout *layout = agg ? agg_rewrite(agg, entries, count, error) : NULL;
+    Blob *file = layout ? blob_new() : NULL;
+    for (size_t i = 0; layout && i < layout->count; i++)
+        if (layout->pieces[i].content)
+            blob_append(file, layout->pieces[i].content->data, layout->pieces[i].content->size);
+    return file;
+}

@@ -1,0 +1,48 @@
+/* What the files of Heroes II share. */
+#pragma once
+
+#include "creaturefs/heroes2/frm.h"
+#include "creaturefs/tree/tree.h"
+
+#define PALETTE_FILE "KB.PAL"
+#define CREATURES_FILE "CREATURES.XML"
+
+/* agg_source.c */
+extern const SourceKind agg_source;
+bool agg_file_is_sound(const char *path);
+
+/* sources.c */
+extern const ResourceType heroes2_types[];
+Claim heroes2_claim(const char *path);
+bool heroes2_stack(Store *store, const char *path, Error *error);
+bool heroes2_is_resource(Name name);
+bool heroes2_is_creatures_file(Name name);
+
+/* A row of the creature table; the `detail` of a Creature. Files are resource names. */
+typedef struct {
+    const char *name, *icn, *frm;
+    const char *missile; /* or NULL */
+    bool flies;
+} Species;
+
+/* An object. */
+typedef struct {
+    const Species *rows;
+    size_t count;
+} SpeciesTable;
+
+/* species.c */
+extern const SpeciesTable built_in_species;
+/* creatures_xml.c */
+SpeciesTable *creatures_xml_parse(Bytes text, Error *error);
+
+/* creatures.c */
+void heroes2_catalogue(Tree *tree, Catalogue *catalogue);
+bool heroes2_list(Tree *tree, const Key *key, Listing *listing, Error *error);
+bool heroes2_check_bin(Tree *tree, Name name, const Blob *content, Error *error);
+/* A creature's row and its FRM. */
+const Species *species_of(Tree *tree, const Key *key, Frm *frm, Error *error);
+
+/* actions.c */
+extern const NodeKind weapon_folder;
+extern const SequenceKind heroes2_portrait;
