@@ -1,0 +1,59 @@
+/* What the commands share. */
+#pragma once
+
+#include "creaturefs/tree/tree.h"
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+/* games.c */
+typedef struct {
+    const Game *game;
+    bool (*write_demo)(const char *folder, Error *error);
+} KnownGame;
+
+extern const KnownGame known_games[]; /* ends with a NULL game */
+
+/* detect.c */
+const Game *game_named(const char *name);
+const Game *game_of_sources(const StoreOptions *options, Error *error);
+
+/* arguments.c. An object. */
+typedef struct {
+    const char **words; /* all that is no option */
+    size_t word_count;
+    const char **globs; /* --only */
+    size_t glob_count;
+    Setting *settings;
+    StoreOptions store; /* the command sets its sources */
+    Blob *fuse_options;
+    bool foreground, all, help, version;
+} Arguments;
+
+Arguments *arguments_parse(char **words, Error *error);
+/* Makes the first `count` words the sources, and opens them. */
+Tree *arguments_open_tree(Arguments *arguments, size_t count, Error *error);
+/* Resolves a mount point or export folder, and refuses one inside or above a source. */
+char *arguments_destination(const Arguments *arguments, const char *what, Error *error);
+
+/* workers.c: does items 0 to count - 1 on every core, with a progress line on a terminal. Workers
+ * are processes, so each has all state to itself; what they log reaches our log. */
+typedef struct {
+    const char *doing;
+    size_t count;
+    /* What it adds to `tally` is summed over all items. A failure stops the work. */
+    bool (*task)(void *context, size_t item, size_t *tally, Error *error);
+    void *context;
+} Work;
+
+bool workers_run(const Work *job, size_t *tally, Error *error);
+size_t workers_count(void);
+
+/* The commands. */
+bool command_mount(Arguments *arguments, Error *error);
+bool command_unmount(Arguments *arguments, Error *error);
+bool command_sync(Arguments *arguments, Error *error);
+bool command_export(Arguments *arguments, Error *error);
+bool command_check(Arguments *arguments, Error *error);
+bool command_log(Arguments *arguments, Error *error);
+bool command_undo(Arguments *arguments, Error *error);
+bool command_demo(Arguments *arguments, Error *error);

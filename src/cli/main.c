@@ -1,0 +1,124 @@
+#include "cli.h"
+
+#include "creaturefs/mount/mount.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TAKES_FUSE_OPTIONS = 1, TAKES_ONLY = 2, TAKES_ALL = 4 };
+
+typedef struct {
+    const char *name, *usage, *help;
+    size_t fewest_words, most_words;
+    unsigned takes;
+    bool (*run)(Arguments *arguments, Error *error);
+} Command;
+
+/* The first is chosen when no other is named. */
+static const Command commands[] = {
+    {"", "[-f] [-o OPTION,...] SOURCE... MOUNTPOINT", "mount; -f stays in the foreground", 2,
+     SIZE_MAX, TAKES_FUSE_OPTIONS, command_mount},
+    {"unmount", "unmount MOUNTPOINT", "finish pending repacks and unmount", 1, 1, 0,
+     command_unmount},
+    {"sync", "sync MOUNTPOINT", "finish pending repacks", 1, 1, 0, command_sync},
+    {"export", "export [--only GLOB] SOURCE... DIR", "write the tree as plain files", 2, SIZE_MAX,
+     TAKES_ONLY, command_export},
+    {"check", "check SOURCE...", "decode everything, name what is damaged", 1, SIZE_MAX, 0,
+     command_check},
+    {"log", "log MOUNTPOINT|SOURCE", "list the changes made, newest first", 1, SIZE_MAX, 0,
+     command_log},
+    {"undo", "undo [--all] MOUNTPOINT|SOURCE", "take back the last change, or all", 1, SIZE_MAX,
+     TAKES_ALL, command_undo},
+    {"demo", "demo DIR", "write small invented games into DIR", 1, 1, 0, command_demo},
+};
+
+static void print_help(void)
+{
+    puts("Mounts a game's archives as folders of PNG, INI and NIF files. Saving one repacks the "
+         "archive.\n\nUsage:");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        printf("  creaturefs %-42s %s\n", commands[i].usage, commands[i].help);
+    puts("\nA SOURCE is a game's folder, one archive, a mod's folder or one loose file. A later "
+         "one hides\n"
+         "an earlier one's resources.\n\n"
+         "Options after -o, besides FUSE's own:\n"
+         "  ro          read only\n"
+         "  edits=DIR   never touch the sources: changes become loose files in DIR\n"
+         "  repack      rewrite archives that are left alone by default\n"
+         "  cache=MB    bound on decoded data in memory; default 128");
+    for (const KnownGame *known = known_games; known->game; known++)
+        for (const GameOption *option = known->game->options; option && option->name; option++)
+            printf("  %s=%-*s %s\n", option->name, 10 - (int)strlen(option->name), option->values,
+                   option->help);
+    puts("\nGames:");
+    for (const KnownGame *known = known_games; known->game; known++)
+        printf("  %s\n", known->game->title);
+    puts(
+        "\nExit status: 0 done, 1 failed or found damage, 2 wrong usage. See also: man creaturefs");
+}
+
+static const Command *take_command(Arguments *arguments)
+{
+    for (size_t i = 1; arguments->word_count && i < COUNT_OF(commands); i++) {
+        if (strcmp(arguments->words[0], commands[i].name) == 0) {
+            arguments->words++;
+            arguments->word_count--;
+            return &commands[i];
+        }
+    }
+    return commands;
+}
+
+static bool check_usage(const Command *command, Arguments *arguments, Error *error)
+{
+    const char *fuse_options = blob_text(arguments->fuse_options);
+    if (*fuse_options &&
+        !(command->takes & TAKES_FUSE_OPTIONS && mount_options_are_known(fuse_options)))
+        return FAIL(error, EINVAL, "unknown option in -o %s", fuse_options);
+    bool fits = arguments->word_count >= command->fewest_words &&
+                arguments->word_count <= command->most_words &&
+                (!arguments->foreground || command->takes & TAKES_FUSE_OPTIONS) &&
+                (!arguments->glob_count || command->takes & TAKES_ONLY) &&
+                (!arguments->all || command->takes & TAKES_ALL);
+    return fits || FAIL(error, EINVAL, "usage: creaturefs %s", command->usage);
+}
+
+/* Started with one of them closed, we would give its number to an archive, and then write to it. */
+static void occupy_standard_descriptors(void)
+{
+    int descriptor;
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+int main(int count, char **words)
+{
+    occupy_standard_descriptors();
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+    Error error;
+    SCOPED Arguments *arguments = arguments_parse(words + (count > 0), &error);
+    if (arguments && (arguments->help || arguments->version)) {
+        if (arguments->help)
+            print_help();
+        else
+            puts("creaturefs " CREATUREFS_VERSION);
+        return EXIT_DONE;
+    }
+    const Command *command = arguments ? take_command(arguments) : NULL;
+    if (!command || !check_usage(command, arguments, &error)) {
+        fprintf(stderr, "creaturefs: %s\nSee creaturefs --help.\n", error.text);
+        return EXIT_USAGE;
+    }
+    if (command->run(arguments, &error) &&
+        (fflush(stdout) == 0 || FAIL_ERRNO(&error, "standard output")))
+        return EXIT_DONE;
+    fflush(stdout);
+    fprintf(stderr, "creaturefs: %s\n", error.text);
+    return EXIT_FAILED;
+}

@@ -1,0 +1,69 @@
+/* The commands mount, unmount and sync. */
+#include "cli.h"
+
+#include "creaturefs/base/log.h"
+#include "creaturefs/base/path.h"
+#include "creaturefs/mount/control.h"
+#include "creaturefs/mount/mount.h"
+
+#include <stdio.h>
+
+/* A daemon that was killed leaves its mount behind. */
+static bool clear_point(const char *point, Error *error)
+{
+    ControlReply reply;
+    if (!control_is_mount_point(point))
+        return true;
+    if (control_send(point, CONTROL_IDENTIFY, &reply, error))
+        return FAIL(error, EBUSY, "%s already shows %s; unmount it first", point, reply.anchor);
+    return error->code == ENOTCONN && control_unmount(point, 0, error);
+}
+
+bool command_mount(Arguments *arguments, Error *error)
+{
+    SCOPED char *point = arguments_destination(arguments, "mount point", error);
+    if (!point || !clear_point(point, error))
+        return false;
+    if (file_facts(point).is_file)
+        return FAIL(error, ENOTDIR, "the mount point %s is a file; the last word must be a folder",
+                    point);
+    path_forbid(point);
+    SCOPED Tree *tree = arguments_open_tree(arguments, arguments->word_count - 1, error);
+    MountOptions options = {point, blob_text(arguments->fuse_options), arguments->foreground,
+                            arguments->store.cache_bytes};
+    return tree && folder_make(point, error) && mount_run(tree, &options, error);
+}
+
+static char *mount_point_of(const Arguments *arguments, Error *error)
+{
+    SCOPED char *point = path_resolve(arguments->words[0], error);
+    if (point && !control_is_mount_point(point))
+        return FAIL_NULL(error, EINVAL, "%s is not a creaturefs mount point", arguments->words[0]);
+    return hold(point);
+}
+
+bool command_sync(Arguments *arguments, Error *error)
+{
+    ControlReply reply;
+    SCOPED char *point = mount_point_of(arguments, error);
+    return point && control_send(point, CONTROL_SYNC, &reply, error);
+}
+
+bool command_unmount(Arguments *arguments, Error *error)
+{
+    SCOPED char *point = mount_point_of(arguments, error);
+    if (!point)
+        return false;
+    /* A journal that cannot be repacked is safe on disk, so that is no reason to stay mounted. */
+    ControlReply reply;
+    Error trouble;
+    bool synced = control_send(point, CONTROL_SYNC, &reply, &trouble);
+    if (!control_unmount(point, reply.process, error))
+        return false;
+    if (!synced && trouble.code == ENOTCONN)
+        log_line(LOG_NOTICE, "%s: the daemon had ended; the next mount finishes whatever it left",
+                 point);
+    else if (!synced)
+        *error = trouble;
+    return synced || trouble.code == ENOTCONN;
+}
