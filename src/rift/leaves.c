@@ -1,0 +1,214 @@
+#include "leaves.h"
+
+#include "action.h"
+#include "creaturefs/base/hash.h"
+#include "creaturefs/base/limits.h"
+#include "gltf.h"
+
+static bool can_save(Tree *tree, Name resource)
+{
+    Error nowhere;
+    return store_can_save(tree->store, resource, &nowhere);
+}
+
+/* sequence.nif */
+
+static Blob *read_clip(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED Action *action = action_of(tree, &node->key, error);
+    return action ? decoded_payload(tree, action->file, action->index, error) : NULL;
+}
+
+/* The stated size may be wrong, so the clip is inflated. One that is damaged can be saved over. */
+static bool stat_clip(Tree *tree, const Node *node, Facts *facts, Error *error)
+{
+    SCOPED Action *action = action_of(tree, &node->key, error);
+    if (!action)
+        return false;
+    facts->stamp = hash_bytes(0, action->group->stored);
+    facts->writable = can_save(tree, action->file);
+    SCOPED Blob *clip = decoded_payload(tree, action->file, action->index, error);
+    facts->size = clip ? clip->size : 0;
+    return clip;
+}
+
+static bool check_whole(Save *save, Error *error)
+{
+    SCOPED Nif *nif = nif_read_whole(save->content, error);
+    if (nif && nif->located_count < nif->block_count)
+        save_warn(save,
+                  "this NIF version has no size table, so from block %zu on only the file's end "
+                  "was checked",
+                  nif->located_count);
+    return nif;
+}
+
+static bool put_kfb(Save *save, Name name, Blob *content, Error *error)
+{
+    save_put(save, name, content);
+    return content->size <= LIMIT_RESOURCE ||
+           FAIL(error, EFBIG, "%s would grow over the limit of 256 MiB", name);
+}
+
+static bool save_clip(Tree *tree, const Node *node, Save *save, Error *error)
+{
+    SCOPED Action *action = action_of(tree, &node->key, error);
+    if (!action)
+        return false;
+    Error unread;
+    SCOPED Blob *old = decoded_payload(tree, action->file, action->index, &unread);
+    /* Compressing it again could give other bytes. */
+    if (old && bytes_equal(bytes_of(old), save->content))
+        return true;
+    if (!check_whole(save, error))
+        return false;
+    SCOPED Blob *content = blob_copy(save->content);
+    SCOPED Clip *clip = clip_read(content, &unread);
+    if (!clip)
+        save_warn(save, "saved, but it cannot be shown: %s", unread.text);
+    return put_kfb(save, action->file, kfb_with_clip(action->kfb, action->index, save->content),
+                   error);
+}
+
+const NodeKind clip_file = {
+    .stat = stat_clip, .read = read_clip, .save = save_clip, .prove = nif_prove};
+
+/* triggers.bin */
+
+static Blob *read_triggers(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED Action *action = action_of(tree, &node->key, error);
+    return action ? blob_copy(action->group->triggers) : NULL;
+}
+
+static bool stat_triggers(Tree *tree, const Node *node, Facts *facts, Error *error)
+{
+    SCOPED Action *action = action_of(tree, &node->key, error);
+    if (action)
+        *facts = (Facts){action->group->triggers.size, hash_bytes(0, action->group->triggers),
+                         can_save(tree, action->file)};
+    return action;
+}
+
+static bool save_triggers(Tree *tree, const Node *node, Save *save, Error *error)
+{
+    SCOPED Action *action = action_of(tree, &node->key, error);
+    return action && put_kfb(save, action->file,
+                             kfb_with_triggers(action->kfb, action->index, save->content), error);
+}
+
+const NodeKind triggers_file = {
+    .stat = stat_triggers, .read = read_triggers, .save = save_triggers};
+
+/* sequence.ini */
+
+#define WHOLE(bytes) (int)(bytes).size, (const char *)(bytes).data
+
+static void print_clip(Blob *text, const Clip *clip)
+{
+    ini_put(text, "clip-name", "%.*s", WHOLE(clip->name));
+    blob_printf(text, "; Times are in seconds, at a frequency of 1.\n");
+    ini_put(text, "duration", "%.6f", clip->duration);
+    ini_put(text, "frequency", "%g", clip->frequency);
+    ini_put(text, "cycle", "%s", clip_cycle_name(clip));
+    ini_put(text, "tracks", "%zu", clip->track_count + clip->skipped_count);
+    ini_put(text, "tracks-not-shown", "%zu", clip->skipped_count);
+    for (size_t i = 0; i < clip->text_key_count; i++)
+        ini_put(text, name_format("text-key-%zu", i + 1), "%.6f %.*s", clip->text_keys[i].time,
+                WHOLE(clip->text_keys[i].text));
+}
+
+static Blob *read_clip_ini(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED Action *action = action_of(tree, &node->key, error);
+    if (!action)
+        return NULL;
+    SCOPED Kfm *kfm = decoded_kfm(tree, action->creature->kfm);
+    Error unread; /* logged when the folder is listed */
+    SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, &unread);
+    Bytes label = kfm_label(kfm, action->group->id);
+    if (!label.size && clip)
+        label = clip->name;
+    Blob *text = blob_new();
+    blob_printf(text, "; About this animation. Read only: save sequence.nif to change it.\n"
+                      "[sequence]\n");
+    ini_put(text, "id", "%d", action->group->id);
+    ini_put(text, "name", "%.*s", WHOLE(label));
+    ini_put(text, "file", "%s", action->file);
+    if (clip)
+        print_clip(text, clip);
+    return text;
+}
+
+const NodeKind clip_ini_file = {.read = read_clip_ini};
+
+/* sequence.glb */
+
+static Blob *read_clip_gltf(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED Action *action = action_of(tree, &node->key, error);
+    SCOPED Rig *rig = action ? action_rig(tree, action, node->key.variant, error) : NULL;
+    if (!rig)
+        return NULL;
+    SCOPED Kfm *kfm = decoded_kfm(tree, action->creature->kfm);
+    Name title = name_for_tree(kfm_label(kfm, action->group->id), true);
+    if (!*title)
+        title = name_format("%s_%d", node->key.subject, action->group->id);
+    Blob *gltf = gltf_write(rig, up_axis(tree), title, error);
+    return gltf ? gltf : FAIL_IN_NULL(error, "%s", action->file);
+}
+
+const NodeKind clip_gltf_file = {.read = read_clip_gltf};
+
+/* model.nif and model.glb */
+
+static Name model_name(Tree *tree, const Node *node, Error *error)
+{
+    const RiftCreature *creature = rift_creature(tree, &node->key, error);
+    if (creature && !creature->model)
+        return FAIL_NULL(error, ENOENT, "the model of %s has gone", node->key.subject);
+    return creature ? creature->model : NULL;
+}
+
+static bool stat_model(Tree *tree, const Node *node, Facts *facts, Error *error)
+{
+    Name name = model_name(tree, node, error);
+    if (!name)
+        return false;
+    facts->stamp = store_version(tree->store, name);
+    facts->writable = can_save(tree, name);
+    return store_size(tree->store, name, &facts->size, error);
+}
+
+static Blob *read_model(Tree *tree, const Node *node, Error *error)
+{
+    Name name = model_name(tree, node, error);
+    return name ? store_read(tree->store, name, error) : NULL;
+}
+
+static bool save_model(Tree *tree, const Node *node, Save *save, Error *error)
+{
+    Name name = model_name(tree, node, error);
+    if (!name || !check_whole(save, error))
+        return false;
+    Blob *content = blob_copy(save->content);
+    Error unread;
+    SCOPED Model *model = model_read(content, &unread);
+    if (!model)
+        save_warn(save, "saved, but it cannot be shown: %s", unread.text);
+    save_put(save, name, content);
+    return true;
+}
+
+const NodeKind model_file = {
+    .stat = stat_model, .read = read_model, .save = save_model, .prove = nif_prove};
+
+static Blob *read_model_gltf(Tree *tree, const Node *node, Error *error)
+{
+    Name name = model_name(tree, node, error);
+    SCOPED Model *model = name ? decoded_model(tree, name, node->key.variant, error) : NULL;
+    SCOPED Rig *rig = model ? rig_new(model, NULL) : NULL;
+    return rig ? gltf_write(rig, up_axis(tree), node->key.subject, error) : NULL;
+}
+
+const NodeKind model_gltf_file = {.read = read_model_gltf};

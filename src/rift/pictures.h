@@ -1,0 +1,12 @@
+/* Rendered frames as sequences and sprites.
+ *
+ * A sprite's `file` and `item` are a KFB and a group, `with` and `variant` a model and its parts,
+ * and `view` a side. For a model with no clip, `file` is the model too. */
+#pragma once
+
+#include "creaturefs/tree/game.h"
+
+extern const SequenceKind clip_pictures, creature_portrait;
+
+Sprite *rift_open_sprite(Tree *tree, const SpriteName *name, const Blob *content, Error *error);
+uint64_t rift_sprite_context(Tree *tree, const SpriteName *name);
