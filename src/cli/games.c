@@ -3,8 +3,10 @@
 
 #include "creaturefs/demo/demo.h"
 #include "creaturefs/heroes2/game.h"
+#include "creaturefs/rift/game.h"
 
 const KnownGame known_games[] = {
     {&heroes2_game, demo_write_heroes2},
+    {&rift_game, demo_write_rift},
     {NULL, NULL},
 };
