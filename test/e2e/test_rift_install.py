@@ -1,11 +1,12 @@
 """A RIFT install: finding names, and saving into it."""
 import gzip
+import random
 import shutil
 
 import pytest
 
 import rift_files as files
-from driver import content, names, run, snapshot
+from driver import content, names, run, snapshot, wait_until
 from rift_files import entry
 from rift_scenes import banner, clip
 
@@ -141,6 +142,31 @@ def test_a_lost_archive_hides_only_its_own_files(install, mount):
     assert weapons(point) == {"imp": ["unarmed"]} and "IMP_DUAL.KFB" in names(point / "_files")
     assert "assets.002" in point.log() and "IMP_DUAL.KFB: no archive" in point.log()
     run("check", install, status=1)
+
+
+def test_a_patch_by_the_launcher_shows_and_is_kept(install, mount):
+    point = mount(install, options="repack")
+    assert content(point / IDLE) == clip(1)
+    patched = entry("imp.kfb", files.kfb([(1, clip(5)), (2, clip(6))]))
+    (install / "assets/assets.003").write_bytes(files.archive([patched]))
+    (install / "new").write_bytes(files.manifest([patched] + imp()[:1] + imp()[2:]))
+    (install / "new").replace(install / "assets64.manifest")
+    wait_until(lambda: (point / IDLE).read_bytes() == clip(5))
+    (point / IDLE).write_bytes(clip(9))
+    assert [group.clip for group in files.read_kfb(files.read_asset(install, "imp.kfb"))] == [clip(9), clip(6)]
+
+
+def test_damaged_indexes_get_an_answer(install):
+    chance, statuses = random.Random(1), set()
+    for path in [install / "assets64.manifest", install / "assets/assets.001"] * 20:
+        sound = path.read_bytes()
+        data = bytearray(sound)
+        for _ in range(4):
+            data[chance.randrange(chance.choice((48, 400)))] = chance.choice((0, 1, 0x7F, 0xFF))
+        path.write_bytes(data)
+        statuses.add(run("check", install, status=None).returncode)
+        path.write_bytes(sound)
+    assert statuses == {0, 1}
 
 
 def test_the_assembled_install_with_the_real_list(corpus, tmp_path, mount):
