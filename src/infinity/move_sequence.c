@@ -1,0 +1,230 @@
+#include "sequences.h"
+
+#include <string.h>
+
+#define MOST_TRACKS (MOST_PARTS + MOST_LAYERS)
+
+/* The tracks of one picture, from back to front. An object, which holds their sprites. */
+typedef struct {
+    Track tracks[MOST_TRACKS];
+    size_t count;
+    Track twin;
+    size_t main; /* the first of the longest tracks that have art, among the body's if it shows */
+    bool lacks_a_part;
+} Stack;
+
+static bool resolve(Tree *tree, const Key *key, Outfit *outfit, View *view, Error *error)
+{
+    if (!outfit_of(tree, key, outfit, error))
+        return false;
+    const Scheme *scheme = outfit->body->scheme;
+    if (key->action >= scheme->move_count)
+        return FAIL(error, ENOENT, "%s no longer has this action", key->subject);
+    *view = (View){&scheme->moves[key->action], key->flags & KEY_VARIANT_MASK, key->side};
+    return true;
+}
+
+static size_t weight_of(const Track *track)
+{
+    return track->cycle->has_art ? track->cycle->count : 0;
+}
+
+static void push(Stack *stack, const Outfit *outfit, const Artwork *art, View view, Name palette,
+                 bool leads)
+{
+    for (unsigned part = 0; part < outfit->body->parts && stack->count < MOST_TRACKS; part++) {
+        Track track = find_track(outfit, art, view, part, palette);
+        stack->lacks_a_part |= track.is_damaged;
+        if (!object_adopt(stack, track.sprite))
+            continue;
+        if (leads && (stack->main == MOST_TRACKS ||
+                      weight_of(&track) > weight_of(&stack->tracks[stack->main])))
+            stack->main = stack->count;
+        stack->tracks[stack->count++] = track;
+    }
+}
+
+static Stack *stack_up(const Outfit *outfit, View view, bool layer_alone, Purpose purpose,
+                       Error *error)
+{
+    const Body *body = outfit->body;
+    SCOPED Stack *stack = NEW(Stack);
+    stack->main = MOST_TRACKS;
+    Name palette =
+        purpose == FOR_PREVIEW ? body_palette(outfit->tree->store, body, view.move) : NULL;
+    for (const char *depth = scheme_depths(body->scheme, view.side); *depth; depth++) {
+        const Item *item = outfit_layer_at(outfit, (Depth)*depth);
+        if (item)
+            push(stack, outfit, &item->art, view, NULL, layer_alone);
+        else if (*depth == DEPTH_BODY && !layer_alone)
+            push(stack, outfit, &body->art, view, palette, true);
+    }
+    if (stack->main == MOST_TRACKS)
+        return FAIL_NULL(error, ENOENT, "%s no longer has this animation", body->art.prefix);
+    if (purpose == FOR_FRAMES && !outfit->layer_count) {
+        Track twin = find_twin(outfit, view);
+        const Track *main = &stack->tracks[stack->main];
+        if (object_adopt(stack, twin.sprite) && twin.name.file != main->name.file &&
+            twin.cycle->has_art && twin.cycle->count == main->cycle->count)
+            stack->twin = twin;
+    }
+    return hold(stack);
+}
+
+static void add_cel(Sequence *sequence, const Track *track, size_t step, CelRole role)
+{
+    Cel cel = {track->name, track->cycle->frames[step], .mirrored = track->mirrored, .role = role};
+    sequence_add_cel(sequence, track->sprite, cel);
+}
+
+static bool is_art(const Track *track, size_t step)
+{
+    return step < track->cycle->count &&
+           !sprite_frame_is_filler(track->sprite, track->cycle->frames[step]);
+}
+
+/* Painting on filler that other cycles list would make art appear in all of them. */
+static bool is_shared_filler(const Track *track, size_t step)
+{
+    for (size_t i = 0; i < sprite_cycle_count(track->sprite); i++) {
+        const Cycle *other = sprite_cycle(track->sprite, i);
+        for (size_t j = 0; i != track->number && !other->has_art && j < other->count; j++)
+            if (other->frames[j] == track->cycle->frames[step])
+                return true;
+    }
+    return false;
+}
+
+static void add_step(Sequence *sequence, const Stack *stack, size_t step)
+{
+    sequence_add_step(sequence, FRAME_MILLISECONDS);
+    size_t before = sequence->cel_count;
+    for (size_t i = 0; i < stack->count; i++)
+        if (is_art(&stack->tracks[i], step))
+            add_cel(sequence, &stack->tracks[i], step, CEL_ART);
+    bool is_fixed = false;
+    if (sequence->cel_count == before) {
+        const Track *main = &stack->tracks[stack->main];
+        is_fixed = stack->count > 1 || is_shared_filler(main, step);
+        add_cel(sequence, main, step, is_fixed ? CEL_FIXED : CEL_ART);
+    }
+    const Track *twin = &stack->twin;
+    if (twin->sprite && !is_fixed && (is_art(twin, step) || !is_shared_filler(twin, step)))
+        add_cel(sequence, twin, step, CEL_TWIN);
+}
+
+static bool build(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence, Error *error)
+{
+    Outfit outfit;
+    View view;
+    if (!resolve(tree, key, &outfit, &view, error))
+        return false;
+    bool layer_alone = key->flags & KEY_LAYER_ALONE;
+    SCOPED Stack *stack = stack_up(&outfit, view, layer_alone, purpose, error);
+    if (!stack)
+        return false;
+    const Track *main = &stack->tracks[stack->main];
+    for (size_t step = 0; step < main->cycle->count; step++)
+        add_step(sequence, stack, step);
+    sequence->cycle = name_format("%zu", main->number);
+    if (outfit.layer_count && !layer_alone)
+        sequence->why_read_only = WHY_LAYERS_ARE_READ_ONLY;
+    else if (stack->lacks_a_part)
+        sequence->why_read_only = "a file with one of its parts is damaged: see _log.txt";
+    sequence->frames_are_editable =
+        !sequence->why_read_only && stack->count == 1 && sprite_bam(main->sprite);
+    return true;
+}
+
+static void list_layer(Tree *tree, const Key *key, Listing *listing)
+{
+    Outfit outfit;
+    View view;
+    Error gone;
+    if (key->flags & KEY_LAYER_ALONE || !resolve(tree, key, &outfit, &view, &gone) ||
+        outfit.layer_count != 1 || !has_art(&outfit, &outfit.layers[0]->art, view))
+        return;
+    Key alone = *key;
+    alone.flags |= KEY_LAYER_ALONE;
+    listing_add(listing, LAYER_FOLDER, sequence_folder(&move_sequence, alone));
+}
+
+/* The line frames= */
+
+/* Sets `cycles` cycles from the track's on. */
+static bool save_cycles(const Track *track, size_t cycles, const uint32_t *frames, size_t count,
+                        Save *save, Error *error)
+{
+    SCOPED Bam *bam = sprite_bam(track->sprite) ? bam_copy(sprite_bam(track->sprite)) : NULL;
+    if (!bam)
+        return FAIL(error, EROFS, "%s is no BAM V1", track->name.file);
+    for (size_t i = 0; i < cycles && track->number + i < bam->cycle_count; i++)
+        if (!bam_set_cycle(bam, track->number + i, frames, count, error))
+            return false;
+    Blob *content = bam_write(bam, error);
+    if (content)
+        save_put(save, track->name.file, content);
+    return content;
+}
+
+/* The twin numbers its frames differently, so only those of the cycle can be told there. */
+static bool save_twin(const Track *track, const Track *twin, const uint32_t *frames, size_t count,
+                      Save *save, Error *error)
+{
+    SCOPED uint32_t *own = object_new(count * sizeof *own);
+    for (size_t i = 0; i < count; i++) {
+        size_t step = 0;
+        while (step < track->cycle->count && track->cycle->frames[step] != frames[i])
+            step++;
+        if (step == track->cycle->count)
+            return FAIL(
+                error, EINVAL,
+                "frames: %u is not in the cycle, so %s, which repeats it, has no such frame",
+                frames[i], twin->name.file);
+        own[i] = twin->cycle->frames[step];
+    }
+    return save_cycles(twin, 1, own, count, save, error);
+}
+
+static bool check_frames(const Track *track, const uint32_t *frames, size_t count, Error *error)
+{
+    bool has_art = false;
+    for (size_t i = 0; i < count; i++) {
+        if (frames[i] >= track->sprite->frame_count)
+            return FAIL(error, EINVAL, "frames: %u is past the last of the %zu frames of %s",
+                        frames[i], track->sprite->frame_count, track->name.file);
+        has_art |= !sprite_frame_is_filler(track->sprite, frames[i]);
+    }
+    return has_art || FAIL(error, EINVAL, "frames: all are empty, so the animation would vanish");
+}
+
+static bool is_unchanged(const Cycle *cycle, const uint32_t *frames, size_t count)
+{
+    bool same = cycle->count == count;
+    for (size_t i = 0; same && i < count; i++)
+        same = cycle->frames[i] == frames[i];
+    return same;
+}
+
+static bool set_frames(Tree *tree, const Key *key, const uint32_t *frames, size_t count, Save *save,
+                       Error *error)
+{
+    Outfit outfit;
+    View view;
+    if (!resolve(tree, key, &outfit, &view, error))
+        return false;
+    SCOPED Stack *stack = stack_up(&outfit, view, key->flags & KEY_LAYER_ALONE, FOR_FRAMES, error);
+    const Track *track = stack ? &stack->tracks[stack->main] : NULL;
+    if (!track || !check_frames(track, frames, count, error))
+        return false;
+    if (is_unchanged(track->cycle, frames, count))
+        return true;
+    if (count != track->cycle->count && outfit.body->item_count)
+        save_warn(save, "the body and its layers are played in step, but only %s has changed",
+                  track->name.file);
+    size_t cycles = comes_in_pairs(&outfit, view.move) ? 2 : 1;
+    return save_cycles(track, cycles, frames, count, save, error) &&
+           (!stack->twin.sprite || save_twin(track, &stack->twin, frames, count, save, error));
+}
+
+const SequenceKind move_sequence = {build, list_layer, set_frames};

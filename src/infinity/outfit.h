@@ -1,0 +1,52 @@
+/* What a weapon's folder shows: a body with some layers, and where their cycles are. */
+#pragma once
+
+#include "creatures.h"
+#include "sprites.h"
+
+#define MOST_LAYERS 5
+#define BARE_OUTFIT "default"
+#define FRAME_MILLISECONDS (1000.0 / 15)
+
+/* In a key, `weapon` is the folder's name, `action` the index of a move, and `flags` has: */
+#define KEY_VARIANT_MASK 0x7FFFU /* which cycle of an effect, or which doll */
+#define KEY_LAYER_ALONE 0x8000U
+
+/* Borrowed until the next change. */
+typedef struct {
+    Tree *tree;
+    const Body *body;
+    const Item *layers[MOST_LAYERS];
+    size_t layer_count;
+} Outfit;
+
+/* `name` is "default", a layer's folder, or several with + between them. */
+bool outfit_parse(Tree *tree, const Body *body, const char *name, Outfit *outfit);
+bool outfit_of(Tree *tree, const Key *key, Outfit *outfit, Error *error);
+const Item *outfit_layer_at(const Outfit *outfit, Depth depth); /* or NULL */
+
+/* One move from one side. */
+typedef struct {
+    const Move *move;
+    unsigned variant, side;
+} View;
+
+/* A cycle of one file. Drop its sprite, which is NULL if there is no such cycle. */
+typedef struct {
+    Sprite *sprite;
+    SpriteName name;
+    const Cycle *cycle;
+    size_t number;
+    bool mirrored;
+    bool is_damaged; /* the file is there, but cannot be read */
+} Track;
+
+/* `art` is the body's or a layer's. `palette` replaces the file's in previews, and may be NULL. */
+Track find_track(const Outfit *outfit, const Artwork *art, View view, unsigned part, Name palette);
+/* The second copy of a body's track, if its move has one. */
+Track find_twin(const Outfit *outfit, View view);
+bool has_art(const Outfit *outfit, const Artwork *art, View view);
+/* Whether each odd side of the body only repeats the side before it. */
+bool comes_in_pairs(const Outfit *outfit, const Move *move);
+/* Whether the game could show the outfit in this move, and there is something to show. */
+bool outfit_offers(const Outfit *outfit, const Move *move, unsigned variant);

@@ -1,0 +1,31 @@
+/* All the creatures of a game. Their schemes come from the slot INIs, else from the classic games'
+ * table, else from the files alone. */
+#pragma once
+
+#include "body.h"
+
+/* An object: the catalogue's `detail`. */
+typedef struct {
+    Store *store;
+    Body **bodies;
+    size_t count;
+    Map *by_scheme_and_prefix;
+    Map *owners;            /* of each body's file, the first Body */
+    Map *layered;           /* of each layer's or doll's file, the first Body that it fits */
+    Map *racks;             /* equipment.c's own */
+    uint64_t shared_digest; /* of the versions of the colour tables and the PVRZ pages */
+} Roster;
+
+Roster *roster_new(Store *store);
+/* Borrowed, or NULL. */
+Body *roster_find(const Roster *roster, const Scheme *scheme, Name prefix);
+/* Takes a hold of its own. */
+void roster_add(Roster *roster, Body *body);
+/* Whether a file belongs to a body or a layer. */
+bool roster_explains(const Roster *roster, Name file);
+Colouring roster_colouring(const Roster *roster, Name file);
+
+/* Adds the layers and paper dolls that fit a body. Other bodies' files are no layers. */
+void roster_equip(Roster *roster, Body *body);
+/* Adds and equips the creatures that the names and cycle counts of unexplained files show. */
+void roster_detect(Roster *roster);
