@@ -130,11 +130,9 @@ static Claim claim(const char *path)
     return MAX(own, below);
 }
 
-static bool stack_game(Store *store, const char *key, Error *error)
+static bool stack_game(Store *store, const char *key, const char *folder, Error *error)
 {
-    SCOPED char *resolved = path_resolve(key, error);
-    SCOPED char *folder = resolved ? path_parent(resolved) : NULL;
-    return folder && store_add(store, (Layer){&key_source, key, .guarded = true}, error) &&
+    return store_add(store, (Layer){&key_source, key, .guarded = true}, error) &&
            install_add_loose_folders(store, folder, error);
 }
 
@@ -151,10 +149,13 @@ static bool stack(Store *store, const char *path, Error *error)
 {
     if (file_facts(path).is_folder) {
         SCOPED char *key = install_find_key(path);
-        return key ? stack_game(store, key, error) : stack_mod(store, path, error);
+        return key ? stack_game(store, key, path, error) : stack_mod(store, path, error);
     }
-    if (is_key(path))
-        return stack_game(store, path, error);
+    if (is_key(path)) {
+        SCOPED char *key = path_resolve(path, error);
+        SCOPED char *folder = key ? path_parent(key) : NULL;
+        return key && stack_game(store, key, folder, error);
+    }
     if (has_signature(path, "BIF"))
         return FAIL(error, EINVAL, "%s: a BIF holds no names; give the game's folder or chitin.key",
                     path);

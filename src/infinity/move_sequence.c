@@ -44,6 +44,15 @@ static void push(Stack *stack, const Outfit *outfit, const Artwork *art, View vi
     }
 }
 
+/* A mod may have redrawn one of the two, and then an edit of the other does not fit it. */
+static bool is_copy_of(const Track *twin, const Track *main)
+{
+    const Palette *first = main->sprite->palette, *second = twin->sprite->palette;
+    return twin->name.file != main->name.file && twin->cycle->has_art &&
+           twin->cycle->count == main->cycle->count && first && second &&
+           first->digest == second->digest;
+}
+
 static Stack *stack_up(const Outfit *outfit, View view, bool layer_alone, Purpose purpose,
                        Error *error)
 {
@@ -64,8 +73,7 @@ static Stack *stack_up(const Outfit *outfit, View view, bool layer_alone, Purpos
     if (purpose == FOR_FRAMES && !outfit->layer_count) {
         Track twin = find_twin(outfit, view);
         const Track *main = &stack->tracks[stack->main];
-        if (object_adopt(stack, twin.sprite) && twin.name.file != main->name.file &&
-            twin.cycle->has_art && twin.cycle->count == main->cycle->count)
+        if (object_adopt(stack, twin.sprite) && is_copy_of(&twin, main))
             stack->twin = twin;
     }
     return hold(stack);

@@ -1,0 +1,27 @@
+/* PLT, which must come back byte for byte, and the BMPs that colour it.
+ * Seeds: files/infinity/CEFR1INV.PLT */
+#include "support.h"
+
+#include "infinity/palettes.h"
+#include "infinity/plt.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Error error;
+    SCOPED Blob *content = blob_copy((Bytes){data, size});
+    SCOPED Bmp *ramps = bmp_read(content, &error);
+    if (ramps)
+        drop(plt_natural_palette(ramps));
+    Plt plt;
+    if (!plt_read(bytes_of(content), &plt, &error) || rect_is_empty(plt.box))
+        return 0;
+    SCOPED Bitmap *picture = bitmap_new(plt.box, NULL);
+    picture->blank = PLT_TRANSPARENT;
+    plt_decode(&plt, picture->pixels);
+    SCOPED Blob *written = plt_write(&plt, picture, &error);
+    if (!written || !bytes_equal(bytes_of(written), bytes_of(content)))
+        abort();
+    return 0;
+}
