@@ -214,7 +214,7 @@ static void name_after_files(Slot *slot)
     for (size_t i = 0; i < MOST_MOVES && !slot->prefix; i++) {
         Name file = slot->action_files[i];
         size_t length = file ? strlen(file) : 0;
-        bool is_regular = length == 7 || (length == 8 && file[7] == 'B');
+        bool is_regular = (length == 7 || (length == 8 && file[7] == 'B')) && strchr("CD", *file);
         slot->prefix = is_regular ? name_format("%c%.3sB", *file, file + 4) : file;
     }
 }

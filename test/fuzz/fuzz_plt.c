@@ -17,8 +17,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Plt plt;
     if (!plt_read(bytes_of(content), &plt, &error) || rect_is_empty(plt.box))
         return 0;
-    SCOPED Bitmap *picture = bitmap_new(plt.box, NULL);
-    picture->blank = PLT_TRANSPARENT;
+    SCOPED Palette *palette = palette_new(1);
+    palette->transparent = PLT_TRANSPARENT;
+    SCOPED Bitmap *picture = bitmap_new(plt.box, palette);
     plt_decode(&plt, picture->pixels);
     SCOPED Blob *written = plt_write(&plt, picture, &error);
     if (!written || !bytes_equal(bytes_of(written), bytes_of(content)))

@@ -28,16 +28,17 @@ static Sprite *must_open(const Blob *content)
     return sprite;
 }
 
-static Bitmap *random_bitmap(Random *random, Pixel blank, int most)
+static Bitmap *random_bitmap(Random *random, Pixel blank)
 {
     Rect box = {random_between(random, -300, 300), random_between(random, -300, 300),
                 random_between(random, 2, 40), random_between(random, 1, 30)};
-    Bitmap *bitmap = bitmap_new(box, NULL);
-    bitmap->blank = blank;
+    SCOPED Palette *palette = palette_new(BAM_COLOURS);
+    palette->transparent = blank;
+    Bitmap *bitmap = bitmap_new(box, palette);
     for (size_t i = 0; i < rect_area(box);) {
         bool is_gap = random_between(random, 0, 9) == 0;
         for (int run = is_gap ? random_between(random, 1, 600) : 1; run-- && i < rect_area(box);)
-            bitmap->pixels[i++] = is_gap ? blank : (Pixel)random_between(random, 0, most);
+            bitmap->pixels[i++] = is_gap ? blank : (Pixel)random_between(random, 0, 255);
     }
     return bitmap;
 }
@@ -64,7 +65,7 @@ static Bam *random_bam(Random *random, const Bitmap **pictures, size_t count)
     memcpy(bam->palette, colours->data, colours->size);
     bam->palette[bam->transparent] = green;
     for (size_t i = 0; i < count; i++) {
-        pictures[i] = object_adopt(bam, random_bitmap(random, bam->transparent, 255));
+        pictures[i] = object_adopt(bam, random_bitmap(random, bam->transparent));
         APPEND(bam, bam->frames, bam->frame_count) =
             (BamFrame){.raw = random_between(random, 0, 1)};
         assert_true(bam_set_frame(bam, i, pictures[i], &error));
@@ -109,7 +110,7 @@ static void a_bam_reads_back_and_an_edit_changes_one_frame(void **state)
         assert_bytes_equal(bytes_of(again), bytes_of(written));
 
         size_t frame = (size_t)random_between(&random, 0, (int)count - 1);
-        pictures[frame] = object_adopt(made, random_bitmap(&random, made->transparent, 255));
+        pictures[frame] = object_adopt(made, random_bitmap(&random, made->transparent));
         FrameEdit edit = {frame, NULL, pictures[frame]};
         SCOPED Blob *rebuilt = sprite->kind->rebuild(sprite, &edit, 1, &error);
         SCOPED Sprite *edited = must_open(rebuilt);
