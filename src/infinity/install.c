@@ -32,6 +32,8 @@ static const char *const disc_folders[] = {"cache", "CD1", "CD2", "CD3",  "CD4",
 char *install_find_key(const char *folder)
 {
     SCOPED char *path = folder_find(folder, "chitin.key");
+    if (!path)
+        path = folder_find(folder, "mod.key");
     return path && file_facts(path).is_file ? hold(path) : NULL;
 }
 

@@ -3,7 +3,7 @@
 
 #include "creaturefs/store/store.h"
 
-/* The path of a game folder's KEY, or NULL. */
+/* The path of the KEY in the folder of a game or of an unpacked DLC, or NULL. */
 char *install_find_key(const char *folder);
 /* Adds the folders of loose files, lowest first. Changes to archived files go to `override`. */
 bool install_add_loose_folders(Store *store, const char *folder, Error *error);
