@@ -275,6 +275,7 @@ const ClassicSlot classic_slots[] = {
     {0x005D, PST, "DNOMB"}, {0x005E, PST, "CUHDB"}, {0x005F, PST, "DQUIB clown=4"},
     {0x0060, PST, "CTRDB"}, {0x0061, PST, "DNOFB"}, {0x0062, PST, "DVHSTDB clown=1"},
     {0x0063, PST, "DCTMB clown=4"}, {0x0064, PST, "DAAFB clown=4"}, {0x0066, PST, "DCTFB clown=4"},
+    {0x022E, PST, "CARMB"}, {0x080E, PST, "CDEIB"},
     {0x2000, PST, "GEARS1 overlay=GEARS2"}, {0x3000, PST, "IGHEAD overlay=IGARM"},
     {0xF000, PST, "POSMAIN shadow=POSSHAD"},
 };

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define SHORTEST_PREFIX 2
+#define FEWEST_SIDES 5
 #define EXTENSION ".BAM"
 
 typedef enum {
@@ -142,6 +143,13 @@ static bool is_loose(Store *store, Name file)
     return kind == &folder_source || kind == &file_source;
 }
 
+/* Icons and scenery have such names by accident, but not a cycle for each side. */
+static bool has_the_cycles(Store *store, const Sign *sign, Name file)
+{
+    int count = load_cycle_count(store, file);
+    return sign->cycles ? count == sign->cycles : count < 0 || count >= FEWEST_SIDES;
+}
+
 static void try_sign(Roster *roster, const Sign *sign, const Candidate *candidate)
 {
     char prefix[256];
@@ -151,15 +159,14 @@ static void try_sign(Roster *roster, const Sign *sign, const Candidate *candidat
         (sign->loose_only && !is_loose(roster->store, file)) ||
         !cut_prefix(candidate, sign->form, (size_t)anchor, prefix, sizeof prefix) ||
         count_files(roster, prefix, sign->all_of, false) ||
-        count_files(roster, prefix, sign->some_of, true) < sign->needed ||
-        (sign->cycles && load_cycle_count(roster->store, file) != sign->cycles))
+        count_files(roster, prefix, sign->some_of, true) < sign->needed)
         return;
     SCOPED Slot *slot = slot_new(&schemes[sign->scheme], SLOT_UNSET);
     slot->prefix = name_of(prefix);
     if (roster_find(roster, slot->scheme, slot->prefix))
         return;
     SCOPED Body *body = body_survey(roster->store, slot, slot->prefix);
-    if (body && file_set_has(body->art.files, file)) {
+    if (body && file_set_has(body->art.files, file) && has_the_cycles(roster->store, sign, file)) {
         roster_add(roster, body);
         roster_equip(roster, body);
     }
