@@ -5,8 +5,8 @@
 #include <zlib.h>
 
 /* A checkpoint takes some 40 KB. */
-#define MOST_CHECKPOINTS 128
-#define LEAST_SPACING ((uint64_t)128 * 1024)
+#define MOST_CHECKPOINTS 256
+#define LEAST_SPACING ((uint64_t)256 * 1024)
 #define CHUNK 32768
 
 struct Inflater {

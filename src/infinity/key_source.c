@@ -152,12 +152,18 @@ static bool size_of(Source *source, Name name, size_t *size, Error *error)
     return member;
 }
 
-static Blob *read_member(Source *source, Name name, Error *error)
+Blob *key_source_head(Source *source, Name name, size_t most, Error *error)
 {
     const KeyResource *resource = resource_named(source->detail, name);
     const Bif *bif = bif_of(source, resource, error);
     const BifMember *member = bif ? bif_find(bif, resource->number, error) : NULL;
-    return member ? container_read(bif->container, member->offset, member->size, error) : NULL;
+    return member ? container_read(bif->container, member->offset, MIN(member->size, most), error)
+                  : NULL;
+}
+
+static Blob *read_member(Source *source, Name name, Error *error)
+{
+    return key_source_head(source, name, SIZE_MAX, error);
 }
 
 /* Repacking */

@@ -4,3 +4,6 @@
 #include "creaturefs/store/source.h"
 
 extern const SourceKind key_source;
+
+/* Up to `most` first bytes of a resource that the source has, without inflating the rest. */
+Blob *key_source_head(Source *source, Name name, size_t most, Error *error);

@@ -1,8 +1,11 @@
 #include "resources.h"
+#include "key_source.h"
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/infinity/bam.h"
+
+#define ENOUGH_FOR_A_HEADER 1024 /* of a BAMC too, whose stream begins with its code tables */
 
 typedef void *(*Parser)(Name name, const Blob *content, Error *error);
 
@@ -56,15 +59,6 @@ static void *parse_page(Name name, const Blob *content, Error *error)
     return pvrz_read(bytes_of(content), error);
 }
 
-static void *parse_cycle_count(Name name, const Blob *content, Error *error)
-{
-    (void)name;
-    (void)error;
-    int *count = NEW(int);
-    *count = bam_count_cycles(bytes_of(content));
-    return count;
-}
-
 Bmp *load_bmp(Store *store, Name name)
 {
     return load_if_sound(store, name, parse_bmp);
@@ -85,8 +79,21 @@ Pvrz *load_page(Store *store, Name name, Error *error)
     return load(store, name, parse_page, error);
 }
 
+/* A file that cannot be read is reported when it is shown. */
 int load_cycle_count(Store *store, Name name)
 {
-    SCOPED int *count = load_if_sound(store, name, parse_cycle_count);
-    return count ? *count : -1;
+    static const char tag;
+    uint64_t key = hash_pointer(hash_pointer(store_version(store, name), name), &tag);
+    SCOPED int *count = cache_get(store_cache(store), key);
+    if (count)
+        return *count;
+    Error ignored;
+    Source *source = store_source_of(store, name);
+    SCOPED Blob *head = source && source->kind == &key_source
+                            ? key_source_head(source, name, ENOUGH_FOR_A_HEADER, &ignored)
+                            : store_read(store, name, &ignored);
+    count = NEW(int);
+    *count = head ? bam_count_cycles(bytes_of(head)) : -1;
+    cache_put(store_cache(store), key, count);
+    return *count;
 }
