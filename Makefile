@@ -27,13 +27,14 @@ LIBRARY := $(BUILD)/libcreaturefs.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/unit/test_*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/fuzz/fuzz_*.c))
 
-.PHONY: all unit-tests fuzzers source-flags clean
+.PHONY: all install uninstall deb bench fuzz unit-tests fuzzers source-flags clean
 .SECONDARY:
 
 all: $(BUILD)/creaturefs
 
 $(BUILD)/creaturefs: $(PROGRAM_OBJECTS) $(LIBRARY)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	@echo "  LD $@"
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 # Appended rather than replaced, since several folders have files of one name.
 $(LIBRARY): $(LIBRARY_OBJECTS)
@@ -44,6 +45,32 @@ $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(CC) $(ALL_CFLAGS) $(if $(filter test/%,$<),-Isrc) -MMD -MP -c -o $@ $<
+
+ROOT = $(DESTDIR)$(PREFIX)
+MAN_PAGE = $(ROOT)/share/man/man1/creaturefs.1
+COMPLETION = $(ROOT)/share/bash-completion/completions/creaturefs
+MANUAL = $(ROOT)/share/doc/creaturefs
+
+install: all
+	sed -e 's|@VERSION@|$(VERSION)|' -e 's|@PREFIX@|$(PREFIX)|' packaging/creaturefs.1 | install -D -m 644 /dev/stdin "$(MAN_PAGE)"
+	install -D -m 755 $(BUILD)/creaturefs "$(ROOT)/bin/creaturefs"
+	install -D -m 644 packaging/creaturefs.bash "$(COMPLETION)"
+	install -D -m 644 -t "$(MANUAL)" README.md
+	install -D -m 644 -t "$(MANUAL)/docs" docs/*
+
+uninstall:
+	rm -f "$(ROOT)/bin/creaturefs" "$(MAN_PAGE)" "$(COMPLETION)"
+	rm -rf "$(MANUAL)"
+
+deb: all
+	@scripts/deb $(VERSION) $(BUILD)
+
+bench: all
+	@scripts/packages bench
+	CREATUREFS=$(BUILD)/creaturefs /usr/bin/python3 -B test/bench/bench.py $(ONLY)
+
+fuzz:
+	@scripts/fuzz $(or $(FUZZ_SECONDS),180) $(ONLY)
 
 unit-tests: $(UNIT_TESTS)
 
@@ -58,7 +85,7 @@ $(BUILD)/test/fuzz/fuzz_%: $(BUILD)/test/fuzz/fuzz_%.o $(BUILD)/test/fuzz/suppor
 	@$(CC) $(ALL_CFLAGS) $(if $(filter fuzz,$(FLAVOUR)),-fsanitize=fuzzer) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 source-flags:
-	@echo $(SOURCE_FLAGS) $(WARNINGS) | sed 's/"/\\"/g'
+	@printf '%s\n' $(SOURCE_FLAGS) $(WARNINGS)
 
 clean:
 	rm -rf build

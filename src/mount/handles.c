@@ -30,14 +30,13 @@ static bool send_round_again(fuse_req_t request, Inode *inode, const struct fuse
     return inode->standing != ATTACHED;
 }
 
-static int refuse_writing(Mount *mount, Inode *inode)
+static int refuse_writing(Mount *mount, const Inode *inode)
 {
-    Target target;
-    Error error;
     SCOPED char *path = inode_path(inode->parent, inode->name);
+    SaveRequest nothing = {.path = path, .content = bytes_of_text(""), .rehearsal = true};
+    Error error;
     /* A kind that is only sometimes writable knows why not. */
-    if (target_find(mount, inode->parent, inode->name, &target) &&
-        !target_save(mount, &target, bytes_of_text(""), true, &error) && error.code == EACCES)
+    if (!tree_save(mount->tree, &inode->node, &nothing, &error) && error.code == EACCES)
         log_line(LOG_REFUSED, "%s", error.text);
     else
         log_line(LOG_REFUSED, "%s: it is read only", path);
