@@ -77,7 +77,7 @@ Blob *make_pvrz(const Bitmap *bitmap)
         for (int column = 0; column < PAGE_SIDE / BLOCK_SIDE; column++) {
             Pixel index = bitmap_at(bitmap, bitmap->box.x + column, bitmap->box.y + row);
             Colour colour = colour_of(bitmap->palette, index);
-            unsigned packed = (colour.r >> 3U) << 11U | (colour.g >> 2U) << 5U | colour.b >> 3U;
+            size_t packed = (size_t)(colour.r >> 3 << 11 | colour.g >> 2 << 5 | colour.b >> 3);
             /* Where a block's two colours are equal, selector 3 is transparent. */
             PUT_U32S(texture, packed << 16 | packed, colour.a == 255 ? 0 : UINT32_MAX);
         }

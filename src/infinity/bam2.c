@@ -6,6 +6,7 @@
 #define FRAME_RECORD 12
 #define CYCLE_RECORD 4
 #define BLOCK_RECORD 28
+#define MOST_CYCLES 4096  /* each may list every frame */
 #define MOST_FRAMES 65536 /* cycles name them in 16 bits */
 
 static bool check_table(Reader *reader, size_t count, size_t record, const char *what, Error *error)
@@ -74,9 +75,9 @@ static bool read_cycles(Bam2 *bam, Reader reader, Error *error)
 {
     if (!check_table(&reader, bam->cycle_count, CYCLE_RECORD, "the cycle table", error))
         return false;
-    if (bam->cycle_count > MOST_FRAMES)
+    if (bam->cycle_count > MOST_CYCLES)
         return FAIL(error, EFBIG, "offset 12: %zu cycles are over the limit of %d",
-                    bam->cycle_count, MOST_FRAMES);
+                    bam->cycle_count, MOST_CYCLES);
     bam->cycles = object_alloc(bam, bam->cycle_count, sizeof *bam->cycles);
     for (size_t i = 0; i < bam->cycle_count; i++) {
         size_t length = reader_u16(&reader), first = reader_u16(&reader);

@@ -9,7 +9,8 @@
 #include <inttypes.h>
 
 #define SIGNATURE_SIZE 8
-#define LONGEST_HEADER 1024 /* that of a CBF has a file name */
+#define LARGEST_BLOCK (16 * MEBIBYTE) /* each open archive keeps one; the games' have 8 KiB */
+#define LONGEST_HEADER 1024           /* that of a CBF has a file name */
 
 void container_rest(Container *container)
 {
@@ -93,6 +94,9 @@ static bool index_blocks(Container *container, uint64_t offset, Error *error)
         if (!last.size || last.stored_size == sizeof header)
             return FAIL(error, EDAMAGED, "%s: offset %" PRIu64 ": a block is empty", file->path,
                         last.stored_start);
+        if (last.size > LARGEST_BLOCK)
+            return FAIL(error, EFBIG, "%s: offset %" PRIu64 ": a block is over the limit of 16 MiB",
+                        file->path, last.stored_start);
         APPEND(container, container->blocks, container->block_count) = last;
     }
     return file;

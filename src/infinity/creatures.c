@@ -95,8 +95,8 @@ static Name character_title(const Body *body)
     if (body->scheme->layers != LAYERS_BY_HEIGHT || strlen(prefix) != 5 || *prefix != 'C')
         return NULL;
     const char *race = word_for(prefix[1], races), *sex = word_for(prefix[2], sexes);
-    const char *class = word_for(prefix[3], classes);
-    return race && sex ? name_format("%s-%s%s", race, sex, class ? class : "") : NULL;
+    const char *class_name = word_for(prefix[3], classes);
+    return race && sex ? name_format("%s-%s%s", race, sex, class_name ? class_name : "") : NULL;
 }
 
 static Name title_of(const Naming *naming, const Body *body)

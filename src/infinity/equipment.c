@@ -256,8 +256,8 @@ static void add_class_dolls(const Roster *roster, Body *body)
     const char *races = prefix[1] == 'D' ? "DG" : prefix[1] == 'H' ? "HO" : (char[]){prefix[1], 0};
     char classes[] = {prefix[3], prefix[3] == 'B' ? 'C' : 0, 'F', 'T', 0};
     for (const char *race = races; *race; race++) {
-        for (const char *class = classes; *class; class ++) {
-            char stem[] = {'C', *race, prefix[2], *class, prefix[4], 0};
+        for (const char *class_letter = classes; *class_letter; class_letter++) {
+            char stem[] = {'C', *race, prefix[2], *class_letter, prefix[4], 0};
             /* One that has a body of its own belongs there. */
             if (!existing_file(roster->store, stem, "G1.BAM"))
                 add_doll(roster, body, stem, "");

@@ -25,7 +25,7 @@ typedef struct {
 } Header;
 
 typedef struct {
-    const char *name; /* NAME_SIZE bytes, not terminated */
+    char name[NAME_SIZE + 1];
     uint16_t type, archive, number;
 } Record;
 
@@ -74,7 +74,9 @@ static bool read_archives(KeyFile *key, Reader table, size_t count, Error *error
 
 static Record read_record(Reader *table)
 {
-    Record record = {.name = (const char *)reader_take(table, NAME_SIZE)};
+    Record record = {0};
+    Bytes name = reader_bytes(table, NAME_SIZE);
+    memcpy(record.name, name.data, name.size);
     record.type = reader_u16(table);
     uint32_t locator = reader_u32(table);
     record.archive = (uint16_t)(locator >> ARCHIVE_SHIFT);
@@ -89,7 +91,7 @@ static Name name_of_record(const Record *record)
         if (types[i].code != record->type || !*record->name)
             continue;
         char name[2 * NAME_SIZE];
-        char *end = mempcpy(name, record->name, strnlen(record->name, NAME_SIZE));
+        char *end = stpcpy(name, record->name);
         memcpy(end, types[i].extension, strlen(types[i].extension) + 1);
         return name_of_resource(bytes_of_text(name));
     }

@@ -197,8 +197,9 @@ static bool repack_archive(Source *source, const Replacement *replacements, size
         if (archive_of(index, resource) != archive)
             continue;
         if (map_get(numbers, resource->number))
-            return FAIL(error, EPERM, "%s: two of the changed resources are both its file %u",
-                        archive->path, resource->number);
+            return FAIL(error, EPERM,
+                        "%s: %s shares its place in the archive with another changed resource",
+                        source->path, resource->name);
         changes[map_count(numbers)] =
             (BifChange){resource->number, bytes_of(replacements[i].content)};
         map_put(numbers, resource->number, resource);

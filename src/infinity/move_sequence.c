@@ -94,13 +94,7 @@ static bool is_art(const Track *track, size_t step)
 /* Painting on filler that other cycles list would make art appear in all of them. */
 static bool is_shared_filler(const Track *track, size_t step)
 {
-    for (size_t i = 0; i < sprite_cycle_count(track->sprite); i++) {
-        const Cycle *other = sprite_cycle(track->sprite, i);
-        for (size_t j = 0; i != track->number && !other->has_art && j < other->count; j++)
-            if (other->frames[j] == track->cycle->frames[step])
-                return true;
-    }
-    return false;
+    return sprite_frame_pads_cycles(track->sprite, track->cycle->frames[step]);
 }
 
 static void add_step(Sequence *sequence, const Stack *stack, size_t step)
@@ -117,8 +111,16 @@ static void add_step(Sequence *sequence, const Stack *stack, size_t step)
         add_cel(sequence, main, step, is_fixed ? CEL_FIXED : CEL_ART);
     }
     const Track *twin = &stack->twin;
-    if (twin->sprite && !is_fixed && (is_art(twin, step) || !is_shared_filler(twin, step)))
+    if (twin->sprite && !is_fixed && !is_shared_filler(twin, step))
         add_cel(sequence, twin, step, CEL_TWIN);
+}
+
+static size_t count_with_art(const Stack *stack)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < stack->count; i++)
+        count += stack->tracks[i].cycle->has_art;
+    return count;
 }
 
 static bool build(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence, Error *error)
@@ -140,7 +142,7 @@ static bool build(Tree *tree, const Key *key, Purpose purpose, Sequence *sequenc
     else if (stack->lacks_a_part)
         sequence->why_read_only = "a file with one of its parts is damaged: see _log.txt";
     sequence->frames_are_editable =
-        !sequence->why_read_only && stack->count == 1 && sprite_bam(main->sprite);
+        !sequence->why_read_only && count_with_art(stack) == 1 && sprite_bam(main->sprite);
     return true;
 }
 
@@ -206,12 +208,20 @@ static bool check_frames(const Track *track, const uint32_t *frames, size_t coun
     return has_art || FAIL(error, EINVAL, "frames: all are empty, so the animation would vanish");
 }
 
-static bool is_unchanged(const Cycle *cycle, const uint32_t *frames, size_t count)
+/* The game plays all parts in step, so those that hold only filler must be as long. */
+static bool save_filler_parts(const Stack *stack, size_t cycles, size_t count, Save *save,
+                              Error *error)
 {
-    bool same = cycle->count == count;
-    for (size_t i = 0; same && i < count; i++)
-        same = cycle->frames[i] == frames[i];
-    return same;
+    SCOPED uint32_t *frames = object_new(count * sizeof *frames);
+    for (const Track *part = stack->tracks; part < stack->tracks + stack->count; part++) {
+        if (part->cycle->has_art || part->cycle->count == count)
+            continue;
+        for (size_t i = 0; i < count; i++)
+            frames[i] = part->cycle->frames[0];
+        if (!save_cycles(part, cycles, frames, count, save, error))
+            return false;
+    }
+    return true;
 }
 
 static bool set_frames(Tree *tree, const Key *key, const uint32_t *frames, size_t count, Save *save,
@@ -225,13 +235,13 @@ static bool set_frames(Tree *tree, const Key *key, const uint32_t *frames, size_
     const Track *track = stack ? &stack->tracks[stack->main] : NULL;
     if (!track || !check_frames(track, frames, count, error))
         return false;
-    if (is_unchanged(track->cycle, frames, count))
-        return true;
+
     if (count != track->cycle->count && outfit.body->item_count)
         save_warn(save, "the body and its layers are played in step, but only %s has changed",
                   track->name.file);
     size_t cycles = comes_in_pairs(&outfit, view.move) ? 2 : 1;
     return save_cycles(track, cycles, frames, count, save, error) &&
+           save_filler_parts(stack, cycles, count, save, error) &&
            (!stack->twin.sprite || save_twin(track, &stack->twin, frames, count, save, error));
 }
 

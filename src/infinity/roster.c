@@ -61,10 +61,11 @@ static Body *find_or_survey(const Roster *roster, const Slot *slot, Name prefix)
 }
 
 /* A character's class is the last letter of the prefix. Some armours are common to several. */
-static Body *find_armoured(const Roster *roster, const Slot *slot, Name class, int level)
+static Body *find_armoured(const Roster *roster, const Slot *slot, Name class_letter, int level)
 {
-    int kept = (int)strlen(slot->prefix) - (class != NULL);
-    Name prefix = name_format("%.*s%s%d", kept, slot->prefix, class ? class : "", level);
+    int kept = (int)strlen(slot->prefix) - (class_letter != NULL);
+    Name prefix =
+        name_format("%.*s%s%d", kept, slot->prefix, class_letter ? class_letter : "", level);
     return find_or_survey(roster, slot, prefix);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     Map *pages; /* of a BAM V2, by number */
     Cycle *cycles;
     size_t cycle_count;
-    bool *is_filler;
+    bool *is_filler, *pads_cycles; /* for each frame */
 } Sheet;
 
 static const Sheet *sheet_of(const Sprite *sprite)
@@ -39,6 +39,7 @@ static Sheet *begin(Sprite *sprite, const SpriteKind *kind, size_t frames, size_
     sheet->cycles = object_alloc(sprite, cycles, sizeof *sheet->cycles);
     sheet->cycle_count = cycles;
     sheet->is_filler = object_alloc(sprite, frames, sizeof *sheet->is_filler);
+    sheet->pads_cycles = object_alloc(sprite, frames, sizeof *sheet->pads_cycles);
     sprite->kind = kind;
     sprite->frames = object_alloc(sprite, frames, sizeof *sprite->frames);
     sprite->frame_count = frames;
@@ -60,6 +61,8 @@ static void set_cycle(Sheet *sheet, size_t number, const uint16_t *frames, size_
     while (first_art < count && sheet->is_filler[frames[first_art]])
         first_art++;
     sheet->cycles[number] = (Cycle){frames, count, first_art < count};
+    for (size_t i = 0; first_art == count && i < count; i++)
+        sheet->pads_cycles[frames[i]] = true;
 }
 
 static Bmp *load_table(const Surroundings *surroundings, int table)
@@ -111,6 +114,10 @@ static Blob *recolour_bam(const Sprite *sprite, const ColourEdit *edits, size_t 
     SCOPED Bam *bam = bam_copy(sheet_of(sprite)->bam);
     for (size_t i = 0; i < count; i++) {
         Colour *stored = &bam->palette[edits[i].index], colour = edits[i].colour;
+        /* A new file keeps its mark on the shadow's index if its first picture has a shadow there.
+         */
+        if (sprite->palette_is_stock && edits[i].index == BAM_SHADOW && colour.a < 255)
+            continue;
         *stored = (Colour){colour.r, colour.g, colour.b, stored->a};
     }
     return bam_write(bam, error);
@@ -315,6 +322,11 @@ const Cycle *sprite_cycle(const Sprite *sprite, size_t number)
 bool sprite_frame_is_filler(const Sprite *sprite, size_t frame)
 {
     return sheet_of(sprite)->is_filler[frame];
+}
+
+bool sprite_frame_pads_cycles(const Sprite *sprite, size_t frame)
+{
+    return sheet_of(sprite)->pads_cycles[frame];
 }
 
 const Bam *sprite_bam(const Sprite *sprite)

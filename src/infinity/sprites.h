@@ -34,6 +34,8 @@ size_t sprite_cycle_count(const Sprite *sprite);
 /* Empty past the last. Borrowed. */
 const Cycle *sprite_cycle(const Sprite *sprite, size_t number);
 bool sprite_frame_is_filler(const Sprite *sprite, size_t frame);
+/* Whether it is filler that cycles with no art list. */
+bool sprite_frame_pads_cycles(const Sprite *sprite, size_t frame);
 /* NULL unless it is a BAM V1. Borrowed. */
 const Bam *sprite_bam(const Sprite *sprite);
 bool sprite_is_plt(const Sprite *sprite);

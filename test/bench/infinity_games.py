@@ -77,13 +77,14 @@ def stand_in(name, slots):
 
 def whole_game(folder, key, slots=None, copies=1, container="BIFC"):
     """Small generated art under the names of a real KEY, with the slot INIs in the folder `slots`. Each further
-    copy has the names again with another first letter, so its creatures are found from their files alone."""
+    copy has the names again with one letter changed, so its creatures are found from their files alone."""
     archives, seen = defaultdict(dict), set()
     for copy in range(copies):
         for name, archive in key_names(key.read_bytes()):
             content = stand_in(name, slots)
             if copy:
-                name = chr(0xA1 + (ord(name[0]) + 7 * copy) % 94) + name[1:]
+                at = 2 if name.startswith(("WP", "WQ")) else 0
+                name = name[:at] + chr(0xA1 + (ord(name[at]) + 7 * copy) % 94) + name[at + 1:]
             if name not in seen or name.endswith(".WAV"):
                 archives[copy, archive][name] = content
             seen.add(name)

@@ -118,6 +118,13 @@ def test_the_line_frames_changes_one_cycle_or_its_pair(mount, tmp_path):
     assert stored(mod / "MCARG1.BAM").cycles[:5] == [[0], [0], [1, 0], [1, 0], [2]]
 
 
+def test_parts_that_hold_only_filler_follow_the_line_frames(mount, tmp_path):
+    mod = write_files(tmp_path / "mod", {"MDEMG111.BAM": numbered_bam(9), "MDEMG121.BAM": make_bam([[FILLER] * 2] * 9)})
+    with_frames(mount(mod) / "mdem/default/walk/sse/sequence.ini", [3, 2, 3])
+    assert stored(mod / "MDEMG111.BAM").cycles[:3] == [[0, 1], [3, 2, 3], [4, 5]]
+    assert stored(mod / "MDEMG121.BAM").cycles[:3] == [[0, 0], [0, 0, 0], [0, 0]]
+
+
 def test_a_slot_ini_is_stored_as_typed_and_the_tree_follows(mount, tmp_path):
     game = write_game(tmp_path / "game", {**BASILISK, "OTHERG1.BAM": numbered_bam(48)})
     tree = mount(game)
@@ -155,6 +162,7 @@ def test_a_new_bam_takes_its_palette_and_plays_its_frames(mount, tmp_path):
     tree.sync()
     new, grown = stored(game / "override/new.bam"), stored(game / "override/mbasg2.bam")
     assert new.cycle(0) == [drawing(2), drawing(2, 1)] and new.colours[2:] == grown.colours[2:]
+    assert content(tree / "_sprites/NEW.BAM/001.png") == content(frame)
     assert grown.frame(48) == drawing(2, 1) and grown.cycles == Bam(BASILISK["MBASG2.BAM"]).cycles
 
 

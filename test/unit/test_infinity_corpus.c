@@ -93,15 +93,17 @@ static Digested *digest(Name path)
     SCOPED Blob *content = must_load(path);
     Digested *file = NEW(Digested);
     file->path = path;
-    if (!(file->sprite = object_adopt(file, open_beside(path, content, &error))))
+    if (!(file->sprite = object_adopt(file, open_beside(path, content, &error)))) {
         fail_msg("%s: %s", path, error.text);
+        abort();
+    }
     file->records = object_adopt(file, digest_frames(file->sprite));
     if (sprite_bam(file->sprite)) {
         SCOPED Bam *plain = bam_copy(sprite_bam(file->sprite));
         plain->compressed = false;
         SCOPED Blob *rewritten = bam_write(plain, &error);
         SCOPED Sprite *again = open_beside(path, rewritten, &error);
-        SCOPED Blob *records = digest_frames(again);
+        SCOPED Blob *records = again ? digest_frames(again) : blob_new();
         assert_bytes_equal(bytes_of(records), bytes_of(file->records));
     }
     return file;

@@ -250,7 +250,7 @@ static void a_plt_keeps_the_bytes_of_untouched_pixels(void **state)
         Error error;
         Random random = {seed};
         int width = random_between(&random, 1, 9), height = random_between(&random, 1, 9);
-        SCOPED Blob *content = random_bytes(&random, (size_t)(24 + 2 * width * height + 3));
+        SCOPED Blob *content = random_bytes(&random, 24 + 2 * (size_t)width * (size_t)height + 3);
         memcpy(content->data, PLT_SIGNATURE, 8);
         put_u32(content->data + 16, (uint64_t)width);
         put_u32(content->data + 20, (uint64_t)height);
