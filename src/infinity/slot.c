@@ -82,6 +82,9 @@ static bool set_name(Name *name, const char *key, const char *value, Error *erro
         if ((*at & 0xC0) != 0x80 && ++letters > LONGEST_RESREF)
             *at = 0;
     *name = name_of(safe);
+    if (strpbrk(value, ".\""))
+        return FAIL(error, EINVAL, "%s: %.40s must be a bare name, with no quotes or extension",
+                    key, value);
     return letters <= LONGEST_RESREF ||
            FAIL(error, EINVAL, "%s: \"%.40s\" is longer than the %d letters of a resource's name",
                 key, value, LONGEST_RESREF);

@@ -68,6 +68,7 @@ static void an_edit_is_refused_only_for_what_it_adds(void **state)
         {"resref=A", "\n\nresref=NINELETTR", "longer than the 8", 3},
         {"resref=A", "resref=A\nanimation_type=zz", "animation_type", 2},
         {"resref=A", "resref=A\nnoise", "key=value", 2},
+        {"resref=A", "resref=A.BAM", "bare name", 1},
         {"resref=A", "", "resref: it is missing", 1},
         {"resref=A\nnoise\nmirror=yes", "resref=B\nnoise\nmirror=yes", NULL, 0},
     };
