@@ -14,9 +14,20 @@ typedef struct {
     Watch watch;
 } Loose;
 
+/* Dot files are editors' and file managers' own, such as macOS's ._NAME. So a resource whose name
+ * begins with a dot is spelt with this in its place. */
+#define LEADING_DOT "%2E"
+
+static Name resource_in(const char *file)
+{
+    Name name = name_of_resource(bytes_of_text(file));
+    bool has_dot = bytes_begin_with(bytes_of_text(name), LEADING_DOT) && *name_extension(name);
+    return has_dot ? name_format(".%s", name + strlen(LEADING_DOT)) : name;
+}
+
 static void add_file(Source *source, const char *path)
 {
-    Name name = name_of_resource(bytes_of_text(path_base(path)));
+    Name name = resource_in(path_base(path));
     Watch watch = watch_path(source, path);
     if (!watch.facts.is_file)
         return;
@@ -40,9 +51,7 @@ static bool open_folder(Source *source, Error *error)
     if (names->error && names->error != ENOENT)
         return FAIL(error, names->error, "%s: %s", source->path, strerror(names->error));
     for (size_t i = 0; i < names->count; i++) {
-        /* Dot files are editors' and file managers' own, such as macOS's ._NAME. */
-        if (names->items[i][0] == '.' ||
-            !source->shows(name_of_resource(bytes_of_text(names->items[i]))))
+        if (names->items[i][0] == '.' || !source->shows(resource_in(names->items[i])))
             continue;
         SCOPED char *path = path_join(source->path, names->items[i]);
         add_file(source, path);
@@ -96,8 +105,10 @@ static char *path_for(const Source *source, Name name)
     if (loose)
         return text_format("%s", loose->watch.path);
     NameFilter is_lower_case = source->store->rules->is_lower_case;
-    SCOPED char *lower = text_lower(name);
-    return path_join(source->path, is_lower_case && is_lower_case(name) ? lower : name);
+    SCOPED char *file =
+        *name == '.' ? text_format(LEADING_DOT "%s", name + 1) : text_format("%s", name);
+    SCOPED char *lower = text_lower(file);
+    return path_join(source->path, is_lower_case && is_lower_case(name) ? lower : file);
 }
 
 /* The note says that we made the folder, so that an undo can take it away again. */

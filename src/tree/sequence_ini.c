@@ -63,18 +63,26 @@ static bool is_editable(const Node *node, const Sequence *sequence)
     return sequence->frames_are_editable && node->sequence->set_frames;
 }
 
-static Blob *print(const Node *node, const Sequence *sequence)
+static const char *comment_for(const Tree *tree, const Node *node, const Sequence *sequence)
+{
+    const ResourceType *type = sequence->cel_count
+                                   ? resource_type(tree->game->types, sequence->cels[0].sprite.file)
+                                   : NULL;
+    if (type && !type->is_sprite)
+        return "; What these frames are rendered from. Read only.";
+    if (!is_editable(node, sequence))
+        return "; Where these frames are stored: frames= has their numbers in /_sprites/<file>. "
+               "Read only.";
+    return "; Where these frames are stored: frames= has their numbers in /_sprites/<file>.\n"
+           "; Edit that line to reorder, repeat, add or drop frames. The others are read only.";
+}
+
+static Blob *print(const Tree *tree, const Node *node, const Sequence *sequence)
 {
     Blob *text = blob_new();
     if (is_editable(node, sequence))
         ini_begin(text);
-    blob_printf(
-        text,
-        "; Where these frames are stored: frames= has their numbers in /_sprites/<file>.\n%s\n"
-        "[sequence]\n",
-        is_editable(node, sequence)
-            ? "; Edit that line to reorder, repeat, add or drop frames. The others are read only."
-            : "; Read only.");
+    blob_printf(text, "%s\n[sequence]\n", comment_for(tree, node, sequence));
     for (size_t key = 0; key < KEY_COUNT; key++) {
         SCOPED Blob *value = value_of(sequence, key);
         ini_put(text, keys[key], "%s", blob_text(value));
@@ -87,13 +95,13 @@ static Blob *print(const Node *node, const Sequence *sequence)
 static Blob *read_ini(Tree *tree, const Node *node, Error *error)
 {
     SCOPED Sequence *sequence = sequence_of(tree, node, FOR_FRAMES, error);
-    return sequence ? print(node, sequence) : NULL;
+    return sequence ? print(tree, node, sequence) : NULL;
 }
 
 static bool stat_ini(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
     SCOPED Sequence *sequence = sequence_of(tree, node, FOR_FRAMES, error);
-    SCOPED Blob *text = sequence ? print(node, sequence) : NULL;
+    SCOPED Blob *text = sequence ? print(tree, node, sequence) : NULL;
     if (text)
         *facts = (Facts){text->size, hash_bytes(0, bytes_of(text)), is_editable(node, sequence)};
     return text != NULL;
