@@ -14,6 +14,23 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static size_t mishaps;
+
+size_t file_mishaps(void)
+{
+    return mishaps;
+}
+
+/* Call after a failure, with errno set. */
+static void note_failure(void)
+{
+    static const int lasting[] = {0, ENOENT, ENOTDIR, EACCES, EPERM, ELOOP, ENAMETOOLONG, ENXIO};
+    for (size_t i = 0; i < COUNT_OF(lasting); i++)
+        if (errno == lasting[i])
+            return;
+    mishaps++;
+}
+
 static void close_file(void *object)
 {
     close(((File *)object)->descriptor);
@@ -23,15 +40,19 @@ File *file_open(const char *path, Error *error)
 {
     /* Without O_NONBLOCK a named pipe in a mod's folder would hang us. */
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
+    if (descriptor < 0) {
+        note_failure();
         return FAIL_ERRNO_NULL(error, "%s", path);
+    }
     SCOPED File *file = NEW(File);
     file->descriptor = descriptor;
     file->path = object_adopt(file, text_format("%s", path));
     object_on_destroy(file, close_file);
     struct stat status;
-    if (fstat(descriptor, &status) != 0)
+    if (fstat(descriptor, &status) != 0) {
+        note_failure();
         return FAIL_ERRNO_NULL(error, "%s", path);
+    }
     if (!S_ISREG(status.st_mode))
         return FAIL_NULL(error, EINVAL, "%s: not a regular file", path);
     file->size = (uint64_t)status.st_size;
@@ -53,8 +74,10 @@ bool file_read_into(const File *file, uint64_t offset, void *target, size_t size
     for (size_t done = 0; done < size;) {
         ssize_t got =
             pread(file->descriptor, (char *)target + done, size - done, (off_t)(offset + done));
-        if (got < 0 && errno != EINTR)
+        if (got < 0 && errno != EINTR) {
+            note_failure();
             return FAIL_ERRNO(error, "%s: offset %" PRIu64, file->path, offset + done);
+        }
         if (got == 0)
             return FAIL(error, EIO, "%s: offset %" PRIu64 ": the file shrank while it was read",
                         file->path, offset + done);
@@ -120,8 +143,10 @@ bool file_create(const char *path, Bytes bytes, bool durable, Error *error)
 FileFacts file_facts(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (stat(path, &status) != 0) {
+        note_failure();
         return (FileFacts){0};
+    }
     FileFacts facts = {.size = (uint64_t)status.st_size,
                        .modified = time_from(status.st_mtim),
                        .is_file = S_ISREG(status.st_mode),
@@ -147,6 +172,7 @@ Strings *folder_names(const char *path)
                 memcpy(object_alloc(names, size, 1), entry->d_name, size);
     }
     names->error = errno;
+    note_failure();
     if (folder)
         closedir(folder);
     names_sort(names->items, names->count);

@@ -92,7 +92,8 @@ static size_t wide_character_length(const uint8_t *at, size_t left)
 static size_t make_safe(Bytes raw, char *out)
 {
     size_t length = 0;
-    for (size_t at = 0; at < raw.size && raw.data[at] && length < LONGEST_SAFE_NAME; at++) {
+    for (size_t at = 0; at < raw.size && raw.data[at]; at++) {
+        size_t whole = length;
         uint8_t byte = raw.data[at];
         size_t wide = wide_character_length(raw.data + at, raw.size - at);
         if (wide) {
@@ -106,6 +107,10 @@ static size_t make_safe(Bytes raw, char *out)
             length += (size_t)snprintf(out + length, 4, "%%%02X", byte);
         } else {
             out[length++] = (char)byte;
+        }
+        if (length > LONGEST_SAFE_NAME) {
+            length = whole;
+            break;
         }
     }
     out[length] = 0;

@@ -160,14 +160,18 @@ bool transaction_recover(const char *intent_path, Error *error)
         return error->code == ENOENT || error->code == ENOTDIR;
     SCOPED Transaction *transaction = transaction_new(intent_path);
     transaction->prepared = parse_intent(transaction, blob_text(text));
-    if (!transaction->prepared || is_overtaken(transaction))
+    size_t mishaps = file_mishaps();
+    if (!transaction->prepared || (is_overtaken(transaction) && file_mishaps() == mishaps))
         return true;
     transaction->binding = true;
     for (size_t i = 0; i < transaction->count; i++) {
         const Step *step = &transaction->steps[i];
         if (!is_pending(step))
             continue;
-        if (!target_is_as_it_was(step))
+        bool is_as_it_was = target_is_as_it_was(step);
+        if (file_mishaps() != mishaps)
+            return FAIL(error, EIO, "%s: cannot tell whether it has changed", step->target);
+        if (!is_as_it_was)
             log_line(LOG_WARNING,
                      "%s: changed by another program during an unfinished save, so it "
                      "stays; ours is %s",

@@ -26,10 +26,12 @@ void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
     Inode *folder = folder_for(request, parent);
     if (!folder)
         return;
+    size_t mishaps = file_mishaps();
     bool fits = strlen(name) <= NAME_MAX;
     Inode *inode = fits ? inode_find(mount, folder, name) : NULL;
     if (!inode) {
-        fuse_reply_err(request, fits ? ENOENT : ENAMETOOLONG);
+        /* Told that a real name is free, a program would save into a scratch file. */
+        fuse_reply_err(request, !fits ? ENAMETOOLONG : file_mishaps() == mishaps ? ENOENT : EIO);
         return;
     }
     struct fuse_entry_param entry = entry_of(mount, inode);

@@ -144,9 +144,10 @@ int commit_draft(Mount *mount, Inode *inode, Moment moment)
     if (draft->refused || (!draft->bytes->size && !draft->poisoned))
         return draft->refused;
     Target target;
+    size_t mishaps = file_mishaps();
     if (inode->origin == SCRATCH &&
         (moment == AT_APPEND || !target_find(mount, inode->parent, inode->name, &target)))
-        return draft->poisoned ? draft->poison.code : 0;
+        return draft->poisoned ? draft->poison.code : file_mishaps() == mishaps ? 0 : EIO;
 
     if (moment != AT_APPEND)
         follow_disk_before_save(mount);
@@ -172,11 +173,12 @@ void commit_last(Mount *mount, Inode *inode)
         return;
     if (inode->origin != REAL) {
         /* A new resource that was refused must not stand there as if it had been added. */
+        bool is_fresh = draft->differs;
+        draft->differs = false;
         if (draft->refused && draft->kept)
             inode_remove(mount, inode);
-        else if (draft->differs)
+        else if (is_fresh)
             note_if_stray_frame(mount, inode);
-        draft->differs = false;
         return;
     }
     bool outdated = inode->local->outdated;

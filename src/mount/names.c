@@ -231,6 +231,7 @@ static int save_by_rename(Mount *mount, Inode *inode, Target *target)
 
 static int rename_file(Mount *mount, Inode *inode, Inode *folder, const char *name, unsigned flags)
 {
+    size_t mishaps = file_mishaps();
     const Inode *replaced = inode_find(mount, folder, name);
     if (flags & ~(unsigned)RENAME_NOREPLACE)
         return EINVAL;
@@ -242,6 +243,8 @@ static int rename_file(Mount *mount, Inode *inode, Inode *folder, const char *na
     int code = 0;
     if (target_find(mount, folder, name, &target)) {
         code = save_by_rename(mount, inode, &target);
+    } else if (file_mishaps() != mishaps) {
+        code = EIO;
     } else {
         move(mount, inode, folder, name);
         draft_of(inode)->differs = true;

@@ -108,6 +108,7 @@ typedef struct {
     Transaction *transaction;
     struct Home *homes;
     size_t home_count;
+    size_t mishaps; /* file_mishaps when it began */
 } Repack;
 
 Repack *repack_begin(Store *store, Error *error);

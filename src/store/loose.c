@@ -106,7 +106,7 @@ static char *path_for(const Source *source, Name name)
         return text_format("%s", loose->watch.path);
     NameFilter is_lower_case = source->store->rules->is_lower_case;
     SCOPED char *file =
-        *name == '.' ? text_format(LEADING_DOT "%s", name + 1) : text_format("%s", name);
+        *name == '.' ? text_format("%s%s", LEADING_DOT, name + 1) : text_format("%s", name);
     SCOPED char *lower = text_lower(file);
     return path_join(source->path, is_lower_case && is_lower_case(name) ? lower : file);
 }

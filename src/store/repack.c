@@ -16,6 +16,7 @@ Repack *repack_begin(Store *store, Error *error)
     SCOPED Repack *repack = NEW(Repack);
     SCOPED char *intent = path_join(store->history, "intent");
     repack->store = store;
+    repack->mishaps = file_mishaps();
     bool ready = history_make_folder(store->history, error) &&
                  (repack->transaction = object_adopt(repack, transaction_begin(intent, error))) &&
                  (repack->history = object_adopt(repack, history_load(store->history, error)));
@@ -118,14 +119,15 @@ uint64_t repack_note(const Repack *repack, const Place *place)
     return 0;
 }
 
-static bool check_no_other_writer(const Repack *repack, Error *error)
+static bool check_still_valid(const Repack *repack, Error *error)
 {
     for (size_t i = 0; i < repack->home_count; i++) {
         Name changed = source_changed_file(repack->homes[i].source, false);
         if (changed)
             return FAIL(error, EBUSY, "%s: another program changed it during the save", changed);
     }
-    return true;
+    return file_mishaps() == repack->mishaps ||
+           FAIL(error, EIO, "%s: a file could not be read during the save", repack->store->anchor);
 }
 
 static void follow(Repack *repack)
@@ -146,7 +148,7 @@ static void follow(Repack *repack)
 bool repack_commit(Repack *repack, Error *error)
 {
     if (!history_stage(repack->history, repack->transaction, error) ||
-        !transaction_prepare(repack->transaction, error) || !check_no_other_writer(repack, error) ||
+        !transaction_prepare(repack->transaction, error) || !check_still_valid(repack, error) ||
         !transaction_commit(repack->transaction, error))
         return false;
     follow(repack);

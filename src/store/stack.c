@@ -60,7 +60,7 @@ static void destroy_stack(void *object)
     drop(((Stack *)object)->names);
 }
 
-bool stack_rebuild(Store *store, Error *error)
+static Stack *build(Store *store, Error *error)
 {
     SCOPED Stack *stack = NEW(Stack);
     object_on_destroy(stack, destroy_stack);
@@ -75,7 +75,19 @@ bool stack_rebuild(Store *store, Error *error)
         built = store_add(store, (Layer){&folder_source, store->edits, .takes = any_name}, error);
     }
     store->building = NULL;
-    if (!built)
+    return built ? hold(stack) : NULL;
+}
+
+bool stack_rebuild(Store *store, Error *error)
+{
+    size_t mishaps = file_mishaps();
+    SCOPED Stack *stack = build(store, error);
+    /* A passing failure must not send changes to the wrong source. One that lasts is damage. */
+    if (file_mishaps() != mishaps) {
+        drop(stack);
+        stack = build(store, error);
+    }
+    if (!stack)
         return false;
     drop(store->stack);
     store->stack = hold(stack);

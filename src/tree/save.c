@@ -34,11 +34,14 @@ static bool attempt(Tree *tree, const Node *node, SaveRequest *request, Error *e
 {
     if (!node->kind->save)
         return FAIL(error, EACCES, "it is made from other files, and read only");
+    size_t mishaps = file_mishaps();
     SCOPED Save *save = NEW(Save);
     *save =
         (Save){.content = request->content, .path = request->path, .repeated = request->repeated};
     if (!node->kind->save(tree, node, save, error))
         return false;
+    if (file_mishaps() != mishaps)
+        return FAIL(error, EIO, "one of the game's files could not be read");
     bool is_picture = node->kind->style == SAVED_AS_PICTURE;
     if (request->rehearsal || !changes_something(tree, save, is_picture))
         return true;

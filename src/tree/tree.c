@@ -62,10 +62,11 @@ Listing *tree_list(Tree *tree, const Node *folder)
     if (listing)
         return listing;
     listing = NEW(Listing);
+    size_t mishaps = file_mishaps();
     Error error;
     if (!folder->kind->list(tree, folder, listing, &error))
         log_once(LOG_DAMAGE, "%s", error.text);
-    return cache_put(tree->cache, key, listing);
+    return file_mishaps() == mishaps ? cache_put(tree->cache, key, listing) : listing;
 }
 
 bool tree_lookup(Tree *tree, const Node *folder, const char *name, Node *found)

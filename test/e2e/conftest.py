@@ -55,3 +55,9 @@ def corpus():
     if not os.environ.get("CREATUREFS_CORPUS"):
         pytest.skip("CREATUREFS_CORPUS is not set")
     return Path(os.environ["CREATUREFS_CORPUS"]).resolve()
+
+
+@pytest.fixture
+def game(demo):
+    """The Heroes II demo, on which all that is common to the games is tested."""
+    return demo("heroes2")

@@ -18,6 +18,11 @@ Blob *file_load(const char *path, Error *error);
 /* Up to `size` first bytes, for telling formats apart. Empty if the file cannot be read. */
 Blob *file_head(const char *path, size_t size);
 
+/* Counts the reads and looks that failed for a reason that may pass, such as EIO. They make a file
+ * seem absent or damaged, so what was concluded while the count rose must not be kept or written.
+ */
+size_t file_mishaps(void);
+
 /* Sets errno when it fails. */
 bool write_all(int descriptor, Bytes bytes);
 /* Creates a file that must not exist yet. If `durable`, it and its name are on disk on return. */
