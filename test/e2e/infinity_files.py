@@ -96,8 +96,10 @@ def make_bif(contents, container="BIFF"):
 
 def plain_bif(stored):
     if stored.startswith(b"BIF V1.0"):
-        assert struct.unpack_from("<I", stored, 22)[0] == len(stored) - 26
-        return zlib.decompress(stored[26:])
+        start = 20 + struct.unpack_from("<I", stored, 8)[0]
+        plain = zlib.decompress(stored[start:])
+        assert struct.unpack_from("<II", stored, start - 8) == (len(plain), len(stored) - start)
+        return plain
     plain, at = b"", 12
     while stored.startswith(b"BIFC") and at < len(stored):
         end = at + 8 + struct.unpack_from("<I", stored, at + 4)[0]
@@ -114,6 +116,7 @@ def bif_members(stored):
 
 def make_key(archives):
     """From {path as the KEY has it: {name: content}}."""
+    assert all(len(files) <= 2 ** 14 for files in archives.values())
     paths = [path.encode() + b"\0" for path in archives]
     starts = list(itertools.accumulate(map(len, paths), initial=24 + 12 * len(paths)))
     table = [struct.pack("<IIHH", 20 + sum(16 + len(data) for data in files.values()), start, len(path), 1)

@@ -1,14 +1,15 @@
 """Real Infinity Engine files and names, against the table that Near Infinity's decoders gave."""
 import csv
 import functools
+import re
 import shutil
 from collections import defaultdict
 
 import pytest
 
-from driver import frames, pixels
-from infinity_files import (Bam, flipped, folders, key_names, make_ini, numbered_bam, read_ini, source_of, write_files,
-                            write_game)
+from driver import content, frames, pixels, run, snapshot
+from infinity_files import (Bam, bif_members, flipped, folders, key_names, make_ini, numbered_bam, plain_bif, read_ini,
+                            source_of, write_files, write_game)
 
 # The table was made with these slots, for which there is no real INI.
 INVENTED_SLOTS = {
@@ -130,3 +131,36 @@ def test_a_classic_game_has_every_creature_of_its_slots(game, table, corpus, mou
               if row["game"] == table and int(row["bams_in_key"]) and row["scheme"] not in slots[row["first"]]]
     # The table counts names by prefix, and these games have only a creature of another scheme under it.
     assert set(missed) <= {"MLIC", "MUMB", "MTRO", "MMIN"}
+
+
+def test_an_enhanced_edition_has_every_slot_whose_files_are_there(corpus, mount, tmp_path):
+    key = corpus / "infinity/corpus/games/bg2_ee/chitin.key"
+    # Less the items' icons, so that one archive can number them all.
+    stems = sorted({name for name, _ in key_names(key.read_bytes()) if name.endswith(".BAM") and name[0] != "I"})
+    inis = {path.name: path.read_bytes() for path in (corpus / "infinity/corpus/ini").iterdir()}
+    tree = mount(write_game(tmp_path / "game", dict.fromkeys(stems, numbered_bam(100, compressed=True)) | inis))
+    shown = {path.name.upper() for creature in folders(tree.point) for path in (tree / creature).glob("????.ini")}
+    for name in inis.keys() - shown:
+        prefix = re.search(rb"resref=(\S+)", inis[name])[1].decode().upper()
+        assert not any(re.match(re.escape(prefix) + r"\d?(G1|SD|)\.", stem) for stem in stems), name
+    assert len(shown) > 250
+    assert {"long-sword", "katana-offhand", "shield-d4", "helmet-h6", "item-zw"} <= set(folders(tree / "chfc4"))
+    assert source_of(tree / "msol/glow/walk/s/layer")[0] == "MSOGG11"
+
+
+@pytest.mark.parametrize("game", ["bg", "bg2", "bg2_ee", "iwd"])
+def test_a_real_archive_is_repacked_and_put_back(game, corpus, mount, tmp_path):
+    folder = write_files(tmp_path / game, snapshot(corpus / "infinity/corpus/games" / game))
+    before = snapshot(folder)
+    archive, = (path for path in before if path.lower().endswith((".bif", ".cbf")))
+    tree = mount(folder, options="repack")
+    picture = next(path for path in sorted((tree / "_files").glob("AR*.BMP")) if path.stat().st_size)
+    old = content(picture)
+    picture.write_bytes(old + b"longer")
+    tree.close()
+    members = bif_members(before[archive])
+    after = bif_members((folder / archive).read_bytes())
+    assert [(was, now) for was, now in zip(members, after) if was != now] == [(old, old + b"longer")]
+    run("undo", folder)
+    assert {name: plain_bif(data) for name, data in snapshot(folder).items()} == {
+        name: plain_bif(data) for name, data in before.items()}
