@@ -1,5 +1,4 @@
 #include "creatures.h"
-#include "resources.h"
 #include "sprites.h"
 
 #include "creaturefs/base/text.h"
@@ -9,33 +8,18 @@
 #define SOUND_NAME_PREFIX "CGAMEANIMATIONTYPE_"
 
 typedef struct {
-    const Ids *animations, *sounds; /* ANIMATE.IDS and ANISND.IDS, or NULL */
-    Map *sounds_by_code;            /* the entry of the lowest slot */
-    Map *sole_bodies;               /* by prefix; something else if it has several */
+    const Roster *roster;
+    Map *sounds_by_code; /* the entry of the lowest slot */
+    Map *sole_bodies;    /* by prefix; something else if it has several */
 } Naming;
 
 /* Slots */
-
-/* The slot's number as the IDS files know it, or unset. */
-static int listed_number(const Naming *naming, const Slot *slot)
-{
-    static const int planescape_offsets[] = {0x6000, 0xE000, 0xF000};
-    bool is_section = slot->scheme->family == 0xF && slot->number < 0x1000;
-    size_t count = is_section ? COUNT_OF(planescape_offsets) : slot->has_flag_digit ? 16 : 1;
-    for (size_t i = 0; slot->number != SLOT_UNSET && i < count; i++) {
-        int number = slot->number + (is_section ? planescape_offsets[i] : (int)i);
-        if (ids_find(naming->animations, (uint32_t)number) ||
-            ids_find(naming->sounds, (uint32_t)number))
-            return number;
-    }
-    return SLOT_UNSET;
-}
 
 /* For a creature that no INI or table knows, ANISND.IDS may name the slot by its prefix. */
 static int slot_number(const Naming *naming, const Slot *slot)
 {
     if (slot->number != SLOT_UNSET)
-        return listed_number(naming, slot);
+        return roster_listed_number(naming->roster, slot);
     const IdsEntry *entry = map_get(naming->sounds_by_code, key_of(slot->prefix));
     return entry ? (int)entry->number : SLOT_UNSET;
 }
@@ -57,13 +41,14 @@ static Map *index_sounds(const Ids *sounds)
 
 static const char *title_from_animations(const Naming *naming, const Slot *slot)
 {
-    const IdsEntry *entry = ids_find(naming->animations, (uint32_t)slot_number(naming, slot));
+    const IdsEntry *entry =
+        ids_find(naming->roster->animations, (uint32_t)slot_number(naming, slot));
     return entry ? entry->word : NULL;
 }
 
 static const char *title_from_sounds(const Naming *naming, const Slot *slot)
 {
-    const IdsEntry *entry = ids_find(naming->sounds, (uint32_t)slot_number(naming, slot));
+    const IdsEntry *entry = ids_find(naming->roster->sounds, (uint32_t)slot_number(naming, slot));
     size_t length = strlen(SOUND_NAME_PREFIX);
     if (!entry)
         return NULL;
@@ -199,11 +184,9 @@ void infinity_catalogue(Tree *tree, Catalogue *catalogue)
 {
     Store *store = tree->store;
     const Roster *roster = catalogue->detail = object_adopt(catalogue, roster_new(store));
-    SCOPED Ids *animations = load_ids(store, name_of("ANIMATE.IDS"));
-    SCOPED Ids *sounds = load_ids(store, name_of("ANISND.IDS"));
-    SCOPED Map *sounds_by_code = index_sounds(sounds);
+    SCOPED Map *sounds_by_code = index_sounds(roster->sounds);
     SCOPED Map *sole_bodies = map_new();
-    Naming naming = {animations, sounds, sounds_by_code, sole_bodies};
+    Naming naming = {roster, sounds_by_code, sole_bodies};
     for (size_t i = 0; i < roster->count; i++) {
         uint64_t key = key_of(roster->bodies[i]->art.prefix);
         map_put(sole_bodies, key,

@@ -26,8 +26,9 @@ static const struct {
 };
 
 static const char *const game_inis[] = {"baldur.ini", "icewind.ini", "icewind2.ini", "torment.ini"};
-static const char *const disc_folders[] = {"cache", "CD1", "CD2", "CD3",  "CD4",
-                                           "CD5",   "CD6", "CD7", "CDALL"};
+/* The cache comes last: the game empties it, and a repack there would be lost. */
+static const char *const disc_folders[] = {"CD1", "CD2", "CD3",   "CD4",  "CD5",
+                                           "CD6", "CD7", "CDALL", "cache"};
 
 char *install_find_key(const char *folder)
 {

@@ -41,6 +41,20 @@ Colouring roster_colouring(const Roster *roster, Name file)
     return owner ? owner->colouring : (Colouring){.has_shadow = roster_explains(roster, file)};
 }
 
+int roster_listed_number(const Roster *roster, const Slot *slot)
+{
+    static const int planescape_offsets[] = {0x6000, 0xE000, 0xF000};
+    bool is_section = slot->scheme->family == 0xF && slot->number < 0x1000;
+    size_t count = is_section ? COUNT_OF(planescape_offsets) : slot->has_flag_digit ? 16 : 1;
+    for (size_t i = 0; slot->number != SLOT_UNSET && i < count; i++) {
+        int number = slot->number + (is_section ? planescape_offsets[i] : (int)i);
+        if (ids_find(roster->animations, (uint32_t)number) ||
+            ids_find(roster->sounds, (uint32_t)number))
+            return number;
+    }
+    return SLOT_UNSET;
+}
+
 /* The bodies of a slot */
 
 typedef struct {
@@ -137,13 +151,19 @@ static bool row_has_files(const Roster *roster, const ClassicSlot *row)
     return false;
 }
 
-/* The games number their slots differently, so the one with the most files present is taken. */
-static ClassicGame likeliest_game(const bool *present)
+/* The games number their slots differently. The one is taken that explains the most files and,
+ * since a few creatures may be in several, the most lines of the IDS files. */
+static ClassicGame likeliest_game(const Roster *roster, const bool *present)
 {
     size_t votes[GAME_COUNT] = {0};
-    for (size_t i = 0; i < classic_slot_count; i++)
-        for (ClassicGame game = 0; game < GAME_COUNT; game++)
-            votes[game] += present[i] && classic_slots[i].games >> game & 1;
+    for (size_t i = 0; i < classic_slot_count; i++) {
+        for (ClassicGame game = 0; present[i] && game < GAME_COUNT; game++) {
+            if (!(classic_slots[i].games >> game & 1))
+                continue;
+            SCOPED Slot *slot = classic_slot(&classic_slots[i], game);
+            votes[game] += roster_listed_number(roster, slot) == SLOT_UNSET ? 1 : 2;
+        }
+    }
     ClassicGame best = 0;
     for (ClassicGame game = 1; game < GAME_COUNT; game++)
         if (votes[game] > votes[best])
@@ -180,7 +200,7 @@ static void add_from_table(Roster *roster, const Map *described)
     SCOPED bool *present = object_new(classic_slot_count * sizeof *present);
     for (size_t i = 0; i < classic_slot_count; i++)
         present[i] = row_has_files(roster, &classic_slots[i]);
-    ClassicGame game = likeliest_game(present);
+    ClassicGame game = likeliest_game(roster, present);
     for (size_t i = 0; i < classic_slot_count; i++) {
         const ClassicSlot *row = &classic_slots[i];
         if (present[i] && row->games >> game & 1 && !map_get(described, row->number)) {
@@ -213,6 +233,8 @@ Roster *roster_new(Store *store)
 {
     Roster *roster = NEW(Roster);
     roster->store = store;
+    roster->animations = object_adopt(roster, load_ids(store, name_of("ANIMATE.IDS")));
+    roster->sounds = object_adopt(roster, load_ids(store, name_of("ANISND.IDS")));
     roster->by_scheme_and_prefix = object_adopt(roster, map_new());
     roster->owners = object_adopt(roster, map_new());
     roster->layered = object_adopt(roster, map_new());

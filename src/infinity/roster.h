@@ -3,10 +3,12 @@
 #pragma once
 
 #include "body.h"
+#include "ids.h"
 
 /* An object: the catalogue's `detail`. */
 typedef struct {
     Store *store;
+    const Ids *animations, *sounds; /* ANIMATE.IDS and ANISND.IDS, or NULL */
     Body **bodies;
     size_t count;
     Map *by_scheme_and_prefix;
@@ -24,6 +26,8 @@ void roster_add(Roster *roster, Body *body);
 /* Whether a file belongs to a body or a layer. */
 bool roster_explains(const Roster *roster, Name file);
 Colouring roster_colouring(const Roster *roster, Name file);
+/* The slot's number as the IDS files have it, or unset. */
+int roster_listed_number(const Roster *roster, const Slot *slot);
 
 /* Adds the layers and paper dolls that fit a body. Other bodies' files are no layers. */
 void roster_equip(Roster *roster, Body *body);

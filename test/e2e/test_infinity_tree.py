@@ -123,6 +123,13 @@ def test_names_come_from_the_first_source_that_has_one(mount, tmp_path):
     assert content(tree / "bbbb/7603.ini") == slot("BBBB")
 
 
+@pytest.mark.parametrize("line, folder, slots", [(b"0xE220 BLACK", "black-mbbm", "E220"),
+                                                 (b"0xE012 BOMBARDIER", "bombardier-mbbm", "E012")])
+def test_the_ids_tells_which_classic_game_numbered_the_slots(line, folder, slots, mount, tmp_path):
+    tree = mount(write_files(tmp_path / "mod", {"MBBMWK.BAM": numbered_bam(5), "ANIMATE.IDS": line}))
+    assert read_ini(tree / folder / "creature.ini")["slots"] == slots
+
+
 def test_a_layer_has_the_actions_that_it_is_drawn_for(mount, tmp_path):
     tree = mount(write_files(tmp_path / "mod", {
         **files_of("MSKA", "SD WK DE", 5), "MSKASDE.BAM": numbered_bam(8), **files_of("MSKAS", "WK", 5, x=-9),
