@@ -10,7 +10,6 @@
 typedef struct {
     const Roster *roster;
     Map *sounds_by_code; /* the entry of the lowest slot */
-    Map *sole_bodies;    /* by prefix; something else if it has several */
 } Naming;
 
 /* Slots */
@@ -61,27 +60,34 @@ static const char *title_from_ini(const Naming *naming, const Slot *slot)
     return slot->title;
 }
 
-/* Each word is preceded by the letter that stands for it. */
-static const char *word_for(char letter, const char *const *words)
+/* The word for a letter at a place in a character's prefix, or NULL. */
+static const char *word_at(const char *prefix, size_t place)
 {
-    while (*words && **words != letter)
-        words++;
-    return *words ? *words + 1 : NULL;
+    static const struct {
+        uint8_t place;
+        char letter;
+        const char *word;
+    } words[] = {
+        {1, 'D', "dwarf"},    {1, 'E', "elf"},      {1, 'G', "gnome"},  {1, 'H', "human"},
+        {1, 'I', "halfling"}, {1, 'O', "half-orc"}, {2, 'F', "female"}, {2, 'M', "male"},
+        {3, 'C', "cleric"},   {3, 'F', "fighter"},  {3, 'M', "monk"},   {3, 'T', "thief"},
+        {3, 'W', "mage"},
+    };
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (words[i].place == place && words[i].letter == prefix[place])
+            return words[i].word;
+    return NULL;
 }
 
 static Name character_title(const Body *body)
 {
-    static const char *const races[] = {"Ddwarf",    "Eelf",      "Ggnome", "Hhuman",
-                                        "Ihalfling", "Ohalf-orc", NULL};
-    static const char *const sexes[] = {"Ffemale", "Mmale", NULL};
-    static const char *const classes[] = {"C-cleric", "F-fighter", "M-monk",
-                                          "T-thief",  "W-mage",    NULL};
     const char *prefix = body->art.prefix;
     if (body->scheme->layers != LAYERS_BY_HEIGHT || strlen(prefix) != 5 || *prefix != 'C')
         return NULL;
-    const char *race = word_for(prefix[1], races), *sex = word_for(prefix[2], sexes);
-    const char *class_name = word_for(prefix[3], classes);
-    return race && sex ? name_format("%s-%s%s", race, sex, class_name ? class_name : "") : NULL;
+    const char *race = word_at(prefix, 1), *sex = word_at(prefix, 2), *role = word_at(prefix, 3);
+    if (!race || !sex)
+        return NULL;
+    return role ? name_format("%s-%s-%s", race, sex, role) : name_format("%s-%s", race, sex);
 }
 
 static Name title_of(const Naming *naming, const Body *body)
@@ -106,10 +112,11 @@ static Name id_of(const Naming *naming, const Body *body)
     const char *scheme = body->scheme->name;
     if (begins_with(scheme, "monster_"))
         scheme += strlen("monster_");
-    bool is_shared = map_get(naming->sole_bodies, key_of(body->art.prefix)) != body;
+    bool is_shared = false;
+    for (const Scheme *other = schemes; other < schemes + SCHEME_COUNT; other++)
+        is_shared |= other != body->scheme && roster_find(naming->roster, other, body->art.prefix);
     SCOPED char *id = text_format(is_shared ? "%s-%s" : "%s", body->art.prefix, scheme);
-    Name safe = name_for_tree(bytes_of_text(id), false);
-    return *safe ? safe : name_of("creature");
+    return name_for_tree(bytes_of_text(id), false);
 }
 
 /* creature.ini */
@@ -185,13 +192,7 @@ void infinity_catalogue(Tree *tree, Catalogue *catalogue)
     Store *store = tree->store;
     const Roster *roster = catalogue->detail = object_adopt(catalogue, roster_new(store));
     SCOPED Map *sounds_by_code = index_sounds(roster->sounds);
-    SCOPED Map *sole_bodies = map_new();
-    Naming naming = {roster, sounds_by_code, sole_bodies};
-    for (size_t i = 0; i < roster->count; i++) {
-        uint64_t key = key_of(roster->bodies[i]->art.prefix);
-        map_put(sole_bodies, key,
-                map_get(sole_bodies, key) ? (void *)&naming : (void *)roster->bodies[i]);
-    }
+    Naming naming = {roster, sounds_by_code};
     for (size_t i = 0; i < roster->count; i++) {
         Body *body = roster->bodies[i];
         Name id = id_of(&naming, body), title = title_of(&naming, body);
