@@ -75,7 +75,7 @@ static bool recover(Store *store, Error *error)
     SCOPED char *intent = path_join(store->history, "intent");
     if (!lock_folder(store, folder, error) || !history_check_format(store->history, error))
         return false;
-    bool interrupted = file_facts(intent).stamp != 0;
+    bool interrupted = access(intent, F_OK) == 0 || errno != ENOENT;
     if (interrupted && !(transaction_recover(intent, error) && stack_rebuild(store, error)))
         return false;
     if (!load_journal(store, error))

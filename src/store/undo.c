@@ -146,7 +146,7 @@ bool store_undo(Store *store, bool all, Blob *report, Error *error)
         return FAIL(error, EROFS, "the mount is read only");
     if (!store_end_batch(store, error))
         return false;
-    if (!file_facts(store->history).is_folder)
+    if (access(store->history, F_OK) != 0 && errno == ENOENT)
         return nothing_to_undo(store, all, report, error);
     SCOPED Repack *repack = repack_begin(store, error);
     if (!repack)

@@ -118,7 +118,8 @@ def test_an_editor_saves_again_and_again_without_asking(game, mount, tmp_path, e
         if editor == "emacs":
             # It took the refused draft's time for the file's, and rightly sees that the file is not that draft.
             terminal.press(*save, until="Save anyway?")
-            save = ["yes", "Enter"]
+            terminal.press("yes", "Enter", until="really edit the buffer?")
+            save = ["y"]
         terminal.press(*save, until=lambda: step_time(game) == 303)
     finally:
         terminal.ask("kill-server")

@@ -1,0 +1,216 @@
+"""The benchmark: `make bench`, or `make bench ONLY="browse saves"`. Every figure is a median of fresh mounts."""
+import os
+import platform
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
+import infinity_games  # noqa: E402
+from driver import PROGRAM, Mount, detach, run  # noqa: E402
+from heroes2_files import archive_of, pack_agg, unpack_agg  # noqa: E402
+from rift_games import write_rift_install  # noqa: E402
+
+RUNS = 5
+CORPUS = Path(os.environ["CREATUREFS_CORPUS"]).resolve() if os.environ.get("CREATUREFS_CORPUS") else None
+LIST = "ls -lR [!_]* _sprites > /dev/null"
+READ = "tar cf - [!_]* _sprites | cat > /dev/null"
+RIVALS = {"squashfuse_ll": "squashfuse_ll tree.squashfs rival", "fuse-zip": "fuse-zip -r tree.zip rival"}
+
+
+def timed(script, folder):
+    began = time.perf_counter()
+    subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=folder, check=True, timeout=1800)
+    return time.perf_counter() - began
+
+
+def medians(measure, runs=RUNS):
+    """`measure` gives a tuple, whose parts are taken side by side so that they share the machine's mood."""
+    return [statistics.median(column) for column in zip(*(measure() for _ in range(runs)))]
+
+
+def report(what, figure, target="", met=None):
+    verdict = "" if met is None else "  met" if met else "  MISSED"
+    print(f"  {what:<44} {figure}{f'  [{target}]' if target else ''}{verdict}", flush=True)
+
+
+@contextmanager
+def mounted(work, *sources, options=None):
+    served = Mount(work / "mnt", sources, options)
+    try:
+        yield served
+    finally:
+        served.close()
+
+
+def mount_time(work, *sources, options="rw"):
+    """As a user waits for it: until the command returns."""
+    began = time.perf_counter()
+    run("-o", options, *sources, work / "mnt")
+    seconds = time.perf_counter() - began
+    run("unmount", work / "mnt")
+    return seconds
+
+
+def peak_megabytes(served):
+    status = dict(line.split(":") for line in Path(f"/proc/{served.daemon.pid}/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) / 1024
+
+
+def race(work, source):
+    run("export", source, work / "tree")
+    timed("mkdir rival; mksquashfs tree tree.squashfs -quiet -no-progress -Xcompression-level 1; cd tree; zip -qry1 ../tree.zip .", work)
+    report("files", f"{sum(len(files) for _, _, files in os.walk(work / 'tree')):,}")
+
+    def round_of(script):
+        with mounted(work, source) as served:
+            yield timed(script, served.point)
+        for command in RIVALS.values():
+            timed(command, work)
+            try:
+                yield timed(script, work / "rival")
+            finally:
+                detach(work / "rival")
+    for name, script, least in (("cold ls -lR", LIST, 1.5), ("cold tar", READ, 1)):
+        ours, *theirs = medians(lambda: tuple(round_of(script)))
+        rivals = ", ".join(f"{rival} {seconds:.2f} s" for rival, seconds in zip(RIVALS, theirs))
+        report(name, f"{ours:.2f} s; {rivals}: {min(theirs) / ours:.2f} times as fast", f"at least {least}", min(theirs) / ours >= least)
+
+    def export_and_copy():
+        place = Path(tempfile.mkdtemp(dir=work))
+        return timed(f"'{PROGRAM}' export '{source}' out", place), timed("cp -a --reflink=never out copy", place)
+    ours, copying = medians(export_and_copy)
+    report("export", f"{ours:.2f} s; cp -a {copying:.2f} s: {ours / copying:.2f} times its time", "at most 1.5", ours <= 1.5 * copying)
+
+
+def browse(work):
+    """Against filesystems that serve the finished files, on 20 generated Infinity Engine monsters"""
+    race(work, infinity_games.monsters(work / "game", 20))
+
+
+def browse_real(work):
+    """The same on three real Infinity Engine creatures"""
+    for folder in ("monster_split-MVAF", "icewind-MBBM", "monster_old-MBAS"):
+        shutil.copytree(CORPUS / "infinity/corpus/creatures" / folder, work / "game", dirs_exist_ok=True, copy_function=shutil.copyfile)
+        (work / "game").chmod(0o755)
+    race(work, work / "game")
+
+
+def saves(work):
+    """Saving into an AGG of 43 MB"""
+    run("demo", work)
+    game = work / "heroes2"
+    pack_agg(archive_of(game), unpack_agg(archive_of(game)) | {f"S{number}.82M": os.urandom(30500) for number in range(1400)})
+    with mounted(work, game) as served:
+        timed("mkdir new mnt/_sprites/BIG.ICN; for n in $(seq -w 0 107); do "
+              "cp mnt/_sprites/BRUTE.ICN/0$((10 + 10#$n % 30)).png new/$n.png; done; cp new/* mnt/_sprites/BIG.ICN", work)
+    values = iter(range(1000))
+
+    def longest_wait(path, done, waits):
+        while not done.is_set():
+            began = time.perf_counter()
+            path.read_bytes()
+            waits.append(time.perf_counter() - began)
+
+    def measure():
+        for path in (work / "new").iterdir():
+            with Image.open(path) as picture:
+                ImageOps.mirror(picture).save(path, transparency=picture.info["transparency"])
+        os.sync()
+        copy = timed("cp --reflink=never HEROES2.AGG ../copy; sync ../copy; rm ../copy", game / "DATA")
+        with mounted(work, game) as served:
+            retime = "sed -i 's/^step-time=.*/step-time={}/' tusk-brute/frm.ini"
+            one = timed(retime.format(next(values)), served.point)
+            batch = timed(f"cp new/* mnt/_sprites/BIG.ICN; '{PROGRAM}' sync mnt", work)
+            done, waits = threading.Event(), []
+            reader = threading.Thread(target=longest_wait, args=(served / "ember-drake/folder.png", done, waits))
+            reader.start()
+            timed(retime.format(next(values)), served.point)
+            done.set()
+            reader.join()
+        return copy, one, batch, max(waits)
+    copy, one, batch, wait = medians(measure)
+    report("one durable copy", f"{1000 * copy:.0f} ms")
+    report("one INI", f"{1000 * one:.0f} ms: {one / copy:.1f} copies", "at most 2", one <= 2 * copy)
+    report("108 frames as one batch", f"{1000 * batch:.0f} ms: {batch / copy / 108:.3f} copies each", "under 0.25", batch < 27 * copy)
+    report("a reader's longest wait during a repack", f"{1000 * wait:.0f} ms")
+
+
+def walk(work, source, script, options=None):
+    with mounted(work, source, options=options) as served:
+        return timed(script, served.point), peak_megabytes(served)
+
+
+def scale(work):
+    """Ten times the creatures, and memory"""
+    small, large = (infinity_games.monsters(work / str(count), count) for count in (50, 500))
+    few, _, many, _, mounting = medians(lambda: (*walk(work, small, LIST), *walk(work, large, LIST), mount_time(work, large)), 3)
+    report("ls -lR of 50 and of 500 monsters", f"{few:.2f} s and {many:.2f} s: {many / few:.1f} times", "at most 13", many <= 13 * few)
+    report("mounting the 500", f"{1000 * mounting:.0f} ms: {mounting / many:.2%} of listing", "under 5%", mounting < many / 20)
+    for cache in (128, 32):
+        seconds, peak = walk(work, large, f"{LIST}; {READ}", f"cache={cache}")
+        report(f"listing and reading the 500 with cache={cache}", f"{seconds:.0f} s, at most {peak:.0f} MB",
+               *(("at most 256", peak <= 256) if cache == 128 else ()))
+
+
+def character(work):
+    """One character with all its equipment, in a BIFC"""
+    game = infinity_games.character(work / "game")
+    for what, script in (("its folder", "ls -l chmb1/"), ("one outfit's walk", "cat chmb1/long-sword+shield-d1+helmet-h0/walk/*/*.png"),
+                         ("ls -lR of all of it", "ls -lR chmb1/")):
+        seconds, peak = medians(lambda: walk(work, game, script + " > /dev/null"), 3)
+        report(what, f"{seconds:.3f} s, {peak:.0f} MB")
+
+
+def containers(work):
+    """Reading every member of one archive of 200 monsters, last to first"""
+    for container in ("BIFF", "BIFC", "CBF"):
+        game = infinity_games.monsters(work / container, 200, container, per_archive=200)
+        seconds, peak = medians(lambda: walk(work, game, "cd _files; ls -r | xargs cat > /dev/null"), 3)
+        report(container, f"{seconds:.2f} s, {peak:.0f} MB")
+
+
+def first_look(work, what, game, options="rw"):
+    mounting, listing, peak = medians(lambda: (mount_time(work, game, options=options), *walk(work, game, "ls -l > /dev/null", options)), 3)
+    report(what, f"mount {mounting:.3f} s, first listing {listing:.2f} s, {peak:.0f} MB")
+
+
+def whole_game_real(work):
+    """Generated art in BIFC archives under the names of the real BG2EE KEY"""
+    real = CORPUS / "infinity/corpus"
+    for copies in (1, 10):
+        first_look(work, f"{copies} times its names", infinity_games.whole_game(work / str(copies), real / "games/bg2_ee/chitin.key", real / "ini", copies))
+
+
+def install(work):
+    """A RIFT install of 260,000 entries"""
+    names = write_rift_install(work / "game")
+    first_look(work, "with no list of names", work / "game")
+    first_look(work, "with names=", work / "game", f"names={names}")
+
+
+def main(chosen):
+    model = next((line.partition(":")[2].strip() for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line), "")
+    print(f"{len(os.sched_getaffinity(0))} cores, {model or platform.machine()}, Linux {platform.release()}")
+    for part in (browse, browse_real, saves, scale, character, containers, whole_game_real, install):
+        if chosen and part.__name__ not in chosen:
+            continue
+        print(f"{part.__name__}: {part.__doc__}", flush=True)
+        if part.__name__.endswith("_real") and not CORPUS:
+            print("  skipped: CREATUREFS_CORPUS is not set")
+            continue
+        # Not the temporary folder, which may be in memory: saves must be measured on a disk.
+        with tempfile.TemporaryDirectory(prefix="bench-", dir=Path(PROGRAM).parent) as work:
+            part(Path(work))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
