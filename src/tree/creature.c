@@ -43,7 +43,14 @@ static Blob *read_description(Tree *tree, const Node *node, Error *error)
         }
     }
     Blob *text = blob_new();
-    blob_printf(text, "; About this creature. Read only.\n[creature]\n");
+    blob_printf(text, "; About this creature. Read only.\n"
+                      "; Its folders are weapons (\"default\" is the body alone), then actions, "
+                      "then directions.\n"
+                      "; A GIF is a preview. Save over any file that is not read only, and the "
+                      "game is repacked;\n"
+                      "; \"creaturefs undo\" takes that back. _log.txt, one folder up, has "
+                      "warnings and refusals.\n"
+                      "[creature]\n");
     ini_put(text, "id", "%s", creature->id);
     ini_put(text, "game", "%s", tree->game->rules.game);
     blob_append(text, creature->facts->data, creature->facts->size);

@@ -1,0 +1,92 @@
+"""Runs the commands of the manual, and looks at what they leave."""
+import re
+
+import pytest
+from PIL import Image
+
+from driver import ROOT, content, frames, names, pixels, sh, snapshot
+from heroes2_files import archive_of, brute_frames, step_time, unpack_agg
+
+
+def commands_in(text):
+    return "".join(re.findall(r"```sh\n(.*?)```", text, re.S))
+
+
+SET_UP, *SECTIONS = (ROOT / "docs/guides.md").read_text().split("\n## ")
+GUIDES = {section.partition("\n")[0]: commands_in(section) for section in SECTIONS}
+
+
+def retimed(folder, pristine, output):
+    assert step_time(folder / "games/heroes2") == 320 and "frame-ms=40\n" in output and "is not a whole number" in output
+
+
+def repainted(folder, pristine, output):
+    old, new = brute_frames(pristine / "heroes2"), brute_frames(folder / "games/heroes2")
+    assert [number for number in range(len(old)) if old[number] != new[number]] == [1]
+
+
+def recoloured(folder, pristine, output):
+    for old, new in list(zip(brute_frames(pristine / "heroes2"), brute_frames(folder / "games/heroes2")))[1:]:
+        assert old.keys() == new.keys() and old != new
+    assert names(folder / "games/infinity/override") == ["mdrkg1.bam", "mdrkg2.bam"]
+
+
+def filmed(folder, pristine, output):
+    width, height = Image.open(folder / "mnt/ember-drake/default/walk/forward/000.png").size
+    assert Image.open(folder / "drake-sheet.png").size == (8 * width, height) and Image.open(folder / "drake.gif").n_frames == 8
+    assert sh("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 drake.webm", folder).stdout == "8\n"
+    assert len(snapshot(folder / "walks")) == 3
+
+
+def added(folder, pristine, output):
+    shown = [pixels(path) for path in frames(folder / "mnt/blue-wisp/default/dying/forward")]
+    assert len(shown) == 4 and all(frame[0, 0] == 4 and frame[0, -22] >= 10 for frame in shown)
+    assert {"WISP.ICN", "WISP.BIN"} <= unpack_agg(archive_of(folder / "games/heroes2")).keys()
+
+
+def swapped(folder, pristine, output):
+    assert snapshot(folder / "games/rift") != snapshot(pristine / "rift") and content(folder / "waving.glb").startswith(b"glTF")
+
+
+def shipped(folder, pristine, output):
+    packed = (folder / "my-mod.zip").read_bytes()
+    assert b"RANGRFRM.BIN" in packed and b".creaturefs" not in packed
+    assert unpack_agg(archive_of(folder / "games/heroes2"))["RANGRFRM.BIN"][166:168] == (300).to_bytes(2, "little")
+
+
+def undone(folder, pristine, output):
+    assert snapshot(folder / "games") == snapshot(pristine) and output.count("undid change") == 2
+
+
+OUTCOMES = {"Retime a creature": retimed, "Repaint a frame": repainted, "Recolour a creature": recoloured,
+            "Make a GIF, a video or a sprite sheet": filmed, "Add a creature": added, "Swap a RIFT clip": swapped,
+            "Ship a mod": shipped, "Undo": undone}
+
+
+def follow(commands, folder):
+    result = sh(f"set -e\n{commands}", folder)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@pytest.mark.parametrize("title", GUIDES)
+def test_guide(title, tmp_path, pristine_demo):
+    OUTCOMES[title](tmp_path, pristine_demo, follow(commands_in(SET_UP) + GUIDES[title], tmp_path))
+
+
+def test_the_guides_follow_one_another(tmp_path, pristine_demo):
+    follow(commands_in(SET_UP) + "".join(GUIDES.values()), tmp_path)
+    assert snapshot(tmp_path / "games/heroes2") == snapshot(pristine_demo / "heroes2")
+
+
+def test_the_man_pages_example(tmp_path):
+    page = sh(f"MANWIDTH=200 LC_ALL=C man --warnings -l {ROOT}/packaging/creaturefs.1", tmp_path)
+    assert page.stderr == ""
+    assert "undid change 1" in follow(page.stdout.split("EXAMPLE")[1].split("CAVEATS")[0], tmp_path)
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target in re.findall(r"\]\(([^):#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    assert all(f"docs/{page.name}" in (ROOT / "README.md").read_text() for page in (ROOT / "docs").glob("*.md"))
