@@ -153,6 +153,11 @@ const char *name_extension(const char *name)
     return dot ? dot + 1 : "";
 }
 
+bool has_extension(const char *name, const char *extension)
+{
+    return strcasecmp(name_extension(name), extension) == 0;
+}
+
 Name name_stem(const char *name)
 {
     const char *dot = strrchr(name, '.');

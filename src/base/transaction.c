@@ -238,6 +238,9 @@ static bool begin_step(Transaction *transaction, const char *path, bool removes,
     bool exists = stat(target, &old) == 0;
     if (!exists && errno != ENOENT)
         return FAIL_ERRNO(error, "%s", target);
+    /* One that came with a stranger's mod could lead anywhere. */
+    if (!exists && lstat(path, &old) == 0)
+        return FAIL(error, EPERM, "%s: it is a symlink to nothing", path);
     if (exists && access(target, W_OK) != 0)
         return FAIL_ERRNO(error, "cannot write %s", target);
 

@@ -1,26 +1,14 @@
 /* Which creatures there are, and each one's frm.ini. */
 #include "internal.h"
 
-#include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
 
 #include <string.h>
 
-/* Borrowed from `owner`. */
-static const SpeciesTable *species_table(Tree *tree, void *owner)
+static void *parse_table(Name name, const Blob *content, Error *error)
 {
-    Name name = name_of(CREATURES_FILE);
-    if (!store_version(tree->store, name))
-        return &built_in_species;
-    Error error;
-    SCOPED Blob *text = store_read(tree->store, name, &error);
-    SpeciesTable *table = text ? creatures_xml_parse(bytes_of(text), &error) : NULL;
-    if (table)
-        return object_adopt(owner, table);
-    if (text)
-        error_prefix(&error, CREATURES_FILE);
-    log_once(LOG_DAMAGE, "%s", error.text);
-    return &built_in_species;
+    (void)name;
+    return creatures_xml_parse(bytes_of(content), error);
 }
 
 static bool has_frm_size(Tree *tree, Name name)
@@ -74,7 +62,9 @@ static void add_unnamed(Tree *tree, Catalogue *catalogue, Name name)
 void heroes2_catalogue(Tree *tree, Catalogue *catalogue)
 {
     catalogue->detail = object_adopt(catalogue, map_new());
-    const SpeciesTable *table = species_table(tree, catalogue);
+    SCOPED SpeciesTable *own =
+        store_parse_if_sound(tree->store, name_of(CREATURES_FILE), parse_table);
+    const SpeciesTable *table = own ? own : &built_in_species;
     for (size_t i = 0; i < table->count; i++)
         add_species(tree, catalogue, &table->rows[i]);
     const Strings *names = store_names(tree->store);

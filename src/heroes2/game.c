@@ -1,6 +1,5 @@
 #include "creaturefs/heroes2/game.h"
 
-#include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/reader.h"
 #include "creaturefs/heroes2/agg.h"
@@ -53,25 +52,20 @@ static uint64_t palette_version(Tree *tree, const SpriteName *name)
     return store_version(tree->store, name_of(PALETTE_FILE));
 }
 
-static Palette *load_palette(Tree *tree)
+static void *parse_palette(Name name, const Blob *content, Error *error)
 {
-    Error error;
-    SCOPED Blob *content = store_read(tree->store, name_of(PALETTE_FILE), &error);
-    if (content && (kb_pal_check(bytes_of(content), &error) || FAIL_IN(&error, PALETTE_FILE)))
-        return icn_palette(content);
-    if (palette_version(tree, NULL))
-        log_once(LOG_DAMAGE, "%s", error.text);
-    log_once(LOG_WARNING, "there is no usable " PALETTE_FILE
-                          ", so frames show a grey for each index; put that file, or "
-                          "the game's HEROES2.AGG, beside the source");
-    return icn_palette(NULL);
+    (void)name;
+    return kb_pal_check(bytes_of(content), error) ? icn_palette(content) : NULL;
 }
 
 static Palette *palette_of(Tree *tree)
 {
-    uint64_t key = hash_pointer(palette_version(tree, NULL), heroes2_types);
-    Palette *palette = cache_get(tree->cache, key);
-    return palette ? palette : cache_put(tree->cache, key, load_palette(tree));
+    Palette *palette = store_parse_if_sound(tree->store, name_of(PALETTE_FILE), parse_palette);
+    if (!palette)
+        log_once(LOG_WARNING, "there is no usable " PALETTE_FILE
+                              ", so frames show a grey for each index; put that file, or "
+                              "the game's HEROES2.AGG, beside the source");
+    return palette ? palette : icn_palette(NULL);
 }
 
 static Sprite *open_sprite(Tree *tree, const SpriteName *name, const Blob *content, Error *error)

@@ -9,11 +9,6 @@
 /* Lowest first. Any other AGG lies below them all. */
 static const char *const game_archives[] = {"HEROES2.AGG", "HEROES2X.AGG", "IRONFIST.AGG"};
 
-static bool has_extension(const char *name, const char *extension)
-{
-    return *name != '.' && strcasecmp(name_extension(name), extension) == 0;
-}
-
 bool heroes2_is_resource(Name name)
 {
     return resource_type(heroes2_types, name) &&
@@ -33,35 +28,22 @@ static bool belongs_in_archive(Name name)
 
 static bool is_companion(Name name)
 {
-    return strcmp(name, PALETTE_FILE) == 0 || heroes2_is_creatures_file(name);
+    return strcasecmp(name, PALETTE_FILE) == 0 || heroes2_is_creatures_file(name);
 }
 
 static Claim claim_by_name(const char *path)
 {
-    const char *name = path_base(path);
-    if (has_extension(name, "AGG"))
+    if (has_extension(path, "AGG"))
         return CLAIM_ARCHIVE;
-    if (has_extension(name, "ICN") ||
-        (has_extension(name, "BIN") && file_facts(path).size == FRM_SIZE))
+    if (has_extension(path, "ICN") ||
+        (has_extension(path, "BIN") && file_facts(path).size == FRM_SIZE))
         return CLAIM_LOOSE_FILES;
-    return has_extension(name, "BIN") || has_extension(name, "82M") ||
-                   is_companion(name_of_resource(bytes_of_text(name)))
-               ? CLAIM_MAYBE
-               : CLAIM_NONE;
+    return has_extension(path, "82M") || is_companion(path_base(path)) ? CLAIM_MAYBE : CLAIM_NONE;
 }
 
 static Claim claim_folder(const char *folder)
 {
-    SCOPED Strings *names = folder_names(folder);
-    Claim strongest = CLAIM_NONE;
-    for (size_t i = 0; i < names->count; i++) {
-        SCOPED char *path = path_join(folder, names->items[i]);
-        Claim claim = claim_by_name(path);
-        /* Any program may have a .bin in its folder. */
-        if (claim != CLAIM_MAYBE || !has_extension(names->items[i], "BIN"))
-            strongest = MAX(strongest, claim);
-    }
-    return strongest;
+    return claim_on_files(folder, claim_by_name);
 }
 
 /* DATA in a game's folder, if that holds the archives; else NULL. */
@@ -78,6 +60,10 @@ Claim heroes2_claim(const char *path)
 {
     if (!file_facts(path).is_folder) {
         Claim claim = claim_by_name(path);
+        /* Any program may have a .bin in its folder, but one that is named alone is a damaged FRM.
+         */
+        if (claim == CLAIM_NONE && has_extension(path, "BIN"))
+            return CLAIM_MAYBE;
         return claim == CLAIM_NONE && agg_file_is_sound(path) ? CLAIM_ARCHIVE : claim;
     }
     SCOPED char *data = data_folder(path);
@@ -100,7 +86,7 @@ static void add_archives(Store *store, const char *folder, Layer layer, const ch
     for (size_t rank = 0; rank <= COUNT_OF(game_archives); rank++) {
         for (size_t i = 0; i < names->count; i++) {
             const char *name = names->items[i];
-            if (!has_extension(name, "AGG") || rank_of(name) != rank ||
+            if (*name == '.' || !has_extension(name, "AGG") || rank_of(name) != rank ||
                 (except && strcmp(name, except) == 0))
                 continue;
             SCOPED char *path = path_join(folder, name);

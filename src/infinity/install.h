@@ -1,4 +1,4 @@
-/* Where an installed game keeps its archives and its loose files. */
+/* Where an installed game keeps its KEY, its settings and its loose files. */
 #pragma once
 
 #include "creaturefs/store/store.h"
@@ -7,11 +7,7 @@
 char *install_find_key(const char *folder);
 /* Adds the folders of loose files, lowest first. Changes to archived files go to `override`. */
 bool install_add_loose_folders(Store *store, const char *folder, Error *error);
-
-/* Finds archives whatever their letter case, separators or disc. */
-typedef struct Locator Locator;
-
-/* For the source of a KEY, which it borrows and makes watch every folder that it looks into. */
-Locator *locator_new(Source *source);
-/* The file for a path as the KEY has it, or NULL. It never leads above the game's folder. */
-char *locator_find(Locator *locator, Bytes stored_path);
+/* An Enhanced Edition's folder for the player's language, or NULL. */
+char *install_language_folder(const char *game);
+/* The text of a settings file in a folder that may be NULL; NULL if it cannot be had. */
+char *install_read_settings(const char *folder, const char *name);

@@ -1,7 +1,7 @@
 #include "key_source.h"
 #include "bif.h"
-#include "install.h"
 #include "key.h"
+#include "locator.h"
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/path.h"

@@ -2,39 +2,9 @@
 #include "key_source.h"
 
 #include "creaturefs/base/hash.h"
-#include "creaturefs/base/log.h"
 #include "creaturefs/infinity/bam.h"
 
 #define ENOUGH_FOR_A_HEADER 1024 /* of a BAMC too, whose stream begins with its code tables */
-
-typedef void *(*Parser)(Name name, const Blob *content, Error *error);
-
-static void *load(Store *store, Name name, Parser parse, Error *error)
-{
-    uint64_t version = store_version(store, name);
-    if (!version)
-        return FAIL_NULL(error, EDAMAGED, "%s is missing", name);
-    uint64_t key = hash_mix(hash_pointer(version, name), (uintptr_t)parse);
-    void *known = cache_get(store_cache(store), key);
-    if (known)
-        return known;
-    SCOPED Blob *content = store_read(store, name, error);
-    if (!content)
-        return NULL;
-    void *parsed = parse(name, content, error);
-    return parsed ? cache_put(store_cache(store), key, parsed) : FAIL_IN_NULL(error, "%s", name);
-}
-
-static void *load_if_sound(Store *store, Name name, Parser parse)
-{
-    if (!store_version(store, name))
-        return NULL;
-    Error error;
-    void *parsed = load(store, name, parse, &error);
-    if (!parsed)
-        log_once(LOG_DAMAGE, "%s", error.text);
-    return parsed;
-}
 
 static void *parse_bmp(Name name, const Blob *content, Error *error)
 {
@@ -61,22 +31,23 @@ static void *parse_page(Name name, const Blob *content, Error *error)
 
 Bmp *load_bmp(Store *store, Name name)
 {
-    return load_if_sound(store, name, parse_bmp);
+    return store_parse_if_sound(store, name, parse_bmp);
 }
 
 Ids *load_ids(Store *store, Name name)
 {
-    return load_if_sound(store, name, parse_ids);
+    return store_parse_if_sound(store, name, parse_ids);
 }
 
 Slots *load_slots(Store *store, Name name)
 {
-    return load_if_sound(store, name, parse_slots);
+    return store_parse_if_sound(store, name, parse_slots);
 }
 
 Pvrz *load_page(Store *store, Name name, Error *error)
 {
-    return load(store, name, parse_page, error);
+    return store_version(store, name) ? store_parse(store, name, parse_page, error)
+                                      : FAIL_NULL(error, EDAMAGED, "%s is missing", name);
 }
 
 /* A file that cannot be read is reported when it is shown. */

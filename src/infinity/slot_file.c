@@ -4,9 +4,7 @@
 
 static bool stat_ini(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
-    facts->stamp = store_version(tree->store, node->key.weapon);
-    facts->writable = true;
-    return store_size(tree->store, node->key.weapon, &facts->size, error);
+    return resource_facts(tree, node->key.weapon, facts, error);
 }
 
 static Blob *read_ini(Tree *tree, const Node *node, Error *error)

@@ -9,10 +9,10 @@ static mode_t mode_of(const Mount *mount, const Inode *inode)
     if (inode->origin == SCRATCH && inode->local)
         return S_IFREG | inode->local->mode;
     if (type_of(inode) == NODE_FOLDER)
-        return S_IFDIR | (store_is_read_only(mount->tree->store) ? 0555 : 0755);
+        return S_IFDIR | ((store_is_read_only(mount->tree->store) ? 0555 : 0777) & ~mount->umask);
     if (type_of(inode) == NODE_LINK)
         return S_IFLNK | 0777;
-    return S_IFREG | (inode->writable || inode->origin == NOTE ? 0644 : 0444);
+    return S_IFREG | ((inode->writable || inode->origin == NOTE ? 0666 : 0444) & ~mount->umask);
 }
 
 struct stat attributes_of(const Mount *mount, const Inode *inode)

@@ -140,9 +140,9 @@ void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
     Inode *folder = folder_for(request, id);
     if (!folder)
         return;
-    SCOPED char *buffer = object_new(size);
-    Page page = {request, buffer, size, 0};
+    SCOPED Blob *buffer = blob_new();
+    Page page = {request, (char *)blob_extend(buffer, size), size, 0};
     if (offset >= FIRST_OWN_OFFSET || add_tree_entries(&page, folder, MAX(offset, 0)))
         add_own_entries(&page, folder, offset);
-    fuse_reply_buf(request, buffer, page.used);
+    fuse_reply_buf(request, page.buffer, page.used);
 }

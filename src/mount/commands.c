@@ -49,7 +49,7 @@ void on_ioctl(fuse_req_t request, fuse_ino_t id, unsigned command, void *argumen
         fuse_reply_err(request, ENOTTY);
         return;
     }
-    if (caller && caller != mount->user) {
+    if (caller && caller != getuid() && caller != mount->user) {
         fuse_reply_err(request, EPERM);
         return;
     }

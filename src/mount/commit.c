@@ -113,8 +113,8 @@ static Action action_for(const Target *target, Bytes content, Moment moment)
         return WAIT;
     if (moment == AT_SYNC || (moment == AT_OTHERS_CLOSE && proof == PROOF_WHOLE))
         return COMMIT;
-    /* Without a marker, only an INI's finished lines can be wrong for certain. */
-    return is_lines && target->node.kind->prove ? JUDGE : WAIT;
+    /* Only finished lines can be wrong for certain, and half a palette would seem so. */
+    return is_lines && (target->node.kind->prove || moment == AT_APPEND) ? JUDGE : WAIT;
 }
 
 static int judge_and_commit(Mount *mount, Inode *inode, Target *target, Moment moment)

@@ -95,6 +95,7 @@ typedef struct {
     Error trouble; /* of a repack that nobody was waiting for; the next sync reports it */
     uid_t user;
     gid_t group;
+    unsigned umask, max_read;
 } Mount;
 
 /* One open file. An object. */
@@ -284,6 +285,9 @@ void notifier_reply(Notifier *notifier, fuse_req_t request, int code, const void
                     size_t size);
 bool notifier_is_idle(Notifier *notifier);
 void notifier_stop(Notifier *notifier);
+
+/* session.c */
+struct fuse_session *session_new(Mount *mount, const char *fuse_options);
 
 /* caller.c */
 pid_t caller_thread_group(pid_t thread);

@@ -2,7 +2,6 @@
 #include "internal.h"
 
 #include "creaturefs/base/log.h"
-#include "creaturefs/base/text.h"
 
 #include <poll.h>
 #include <sched.h>
@@ -22,89 +21,6 @@
 /* What an inode costs us, roughly, times two: they may take half as much memory as the cache. */
 #define CACHE_BYTES_PER_INODE 600
 #define FEWEST_INODES 50000
-
-static void on_init(void *user, struct fuse_conn_info *connection)
-{
-    Mount *mount = user;
-    mount->opens_folders_alone = connection->capable & FUSE_CAP_NO_OPENDIR_SUPPORT;
-    /* Every listing carries attributes, and we say ourselves when content changes. */
-    connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_AUTO_INVAL_DATA |
-                                    FUSE_CAP_SPLICE_READ | FUSE_CAP_HANDLE_KILLPRIV);
-}
-
-static void refuse_symlink(fuse_req_t request, const char *target, fuse_ino_t parent,
-                           const char *name)
-{
-    (void)target, (void)parent, (void)name;
-    fuse_reply_err(request, EPERM);
-}
-
-static void refuse_link(fuse_req_t request, fuse_ino_t id, fuse_ino_t parent, const char *name)
-{
-    (void)id, (void)parent, (void)name;
-    fuse_reply_err(request, EPERM);
-}
-
-static void refuse_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
-{
-    (void)parent, (void)name;
-    fuse_reply_err(request, EPERM);
-}
-
-/* Extended attributes and access are left out on purpose: the kernel then stops asking. */
-static const struct fuse_lowlevel_ops operations = {
-    .init = on_init,
-    .lookup = on_lookup,
-    .forget = on_forget,
-    .getattr = on_getattr,
-    .setattr = on_setattr,
-    .readlink = on_readlink,
-    .opendir = on_opendir,
-    .readdirplus = on_readdirplus,
-    .statfs = on_statfs,
-    .open = on_open,
-    .create = on_create,
-    .read = on_read,
-    .write = on_write,
-    .flush = on_flush,
-    .fsync = on_fsync,
-    .release = on_release,
-    .mkdir = on_mkdir,
-    .unlink = on_unlink,
-    .rename = on_rename,
-    .rmdir = refuse_rmdir,
-    .symlink = refuse_symlink,
-    .link = refuse_link,
-    .ioctl = on_ioctl,
-};
-
-static struct fuse_session *session_new(const char *options, Mount *mount)
-{
-    char *words[] = {"creaturefs", "-o", (char *)options, NULL};
-    struct fuse_args arguments = FUSE_ARGS_INIT(*options ? 3 : 1, words);
-    struct fuse_session *session =
-        fuse_session_new(&arguments, &operations, sizeof operations, mount);
-    fuse_opt_free_args(&arguments);
-    return session;
-}
-
-bool mount_options_are_known(const char *fuse_options)
-{
-    struct fuse_session *session = session_new(fuse_options, NULL);
-    if (session)
-        fuse_session_destroy(session);
-    return session != NULL;
-}
-
-static char *options_for(const Tree *tree, const MountOptions *options)
-{
-    SCOPED Blob *text = blob_new();
-    blob_printf(text, "subtype=creaturefs,default_permissions,fsname=");
-    for (const char *at = store_anchor_of(tree->store); *at; at++)
-        blob_printf(text, *at == ',' || *at == '\\' ? "\\%c" : "%c", *at);
-    return text_format("%s%s%s%s", blob_text(text), *options->fuse_options ? "," : "",
-                       options->fuse_options, store_is_read_only(tree->store) ? ",ro" : "");
-}
 
 static void run_timers(Mount *mount)
 {
@@ -234,13 +150,13 @@ bool mount_run(Tree *tree, const MountOptions *options, Error *error)
                 .generation = store_generation(tree->store),
                 .batch_ends = NEVER,
                 .next_return = NEVER,
+                .umask = 022,
                 .user = getuid(),
                 .group = getgid(),
                 .handles = object_adopt(mount, map_new()),
                 .most_inodes = MAX(options->cache_bytes / CACHE_BYTES_PER_INODE, FEWEST_INODES)};
-    SCOPED char *fuse_options = options_for(tree, options);
-    if (!(mount->session = session_new(fuse_options, mount)))
-        return FAIL(error, EINVAL, "libfuse refused the options %s", fuse_options);
+    if (!(mount->session = session_new(mount, options->fuse_options)))
+        return FAIL(error, EINVAL, "libfuse refused the options %s", options->fuse_options);
     /* Blocked before mounting, so that no signal can leave a dead mount behind. */
     sigset_t stopping;
     sigemptyset(&stopping);

@@ -4,33 +4,29 @@
 #include "creaturefs/base/log.h"
 #include "graft.h"
 
-typedef enum { AS_KFM, AS_KFB, AS_PAYLOAD, AS_CLIP, AS_MODEL, AS_GRAFTED } Decoding;
+typedef enum { AS_PAYLOAD, AS_CLIP, AS_GRAFTED } Decoding;
 
 static uint64_t key_for(uint64_t version, Decoding decoding, size_t item)
 {
     return hash_mix(hash_mix(version, decoding), item);
 }
 
-static void *decode(const Blob *content, Decoding decoding, Error *error)
+static void *parse_kfm(Name name, const Blob *content, Error *error)
 {
-    if (decoding == AS_KFM)
-        return kfm_read(content, error);
-    if (decoding == AS_KFB)
-        return kfb_read(content, error);
-    return model_read(content, error);
+    (void)name;
+    return kfm_read(content, error);
 }
 
-static void *decoded_file(Tree *tree, Name name, Decoding decoding, Error *error)
+static void *parse_kfb(Name name, const Blob *content, Error *error)
 {
-    uint64_t key = key_for(store_version(tree->store, name), decoding, 0);
-    void *result = cache_get(tree->cache, key);
-    if (result)
-        return result;
-    SCOPED Blob *content = store_read(tree->store, name, error);
-    if (!content)
-        return NULL;
-    result = decode(content, decoding, error);
-    return result ? cache_put(tree->cache, key, result) : FAIL_IN_NULL(error, "%s", name);
+    (void)name;
+    return kfb_read(content, error);
+}
+
+static void *parse_model(Name name, const Blob *content, Error *error)
+{
+    (void)name;
+    return model_read(content, error);
 }
 
 void log_unread(const Error *error)
@@ -41,7 +37,7 @@ void log_unread(const Error *error)
 Kfm *decoded_kfm(Tree *tree, Name name)
 {
     Error error;
-    Kfm *kfm = name ? decoded_file(tree, name, AS_KFM, &error) : NULL;
+    Kfm *kfm = name ? store_parse(tree->store, name, parse_kfm, &error) : NULL;
     if (name && !kfm)
         log_unread(&error);
     return kfm;
@@ -49,7 +45,7 @@ Kfm *decoded_kfm(Tree *tree, Name name)
 
 Kfb *decoded_kfb(Tree *tree, Name name, Error *error)
 {
-    return decoded_file(tree, name, AS_KFB, error);
+    return store_parse(tree->store, name, parse_kfb, error);
 }
 
 static void *decoded_group(Tree *tree, Name name, size_t group, Decoding decoding, Error *error)
@@ -106,7 +102,7 @@ uint64_t model_version(Tree *tree, Name name, Name parts)
 Model *decoded_model(Tree *tree, Name name, Name parts, Error *error)
 {
     if (!parts)
-        return decoded_file(tree, name, AS_MODEL, error);
+        return store_parse(tree->store, name, parse_model, error);
     uint64_t key = key_for(model_version(tree, name, parts), AS_GRAFTED, 0);
     Model *whole = cache_get(tree->cache, key);
     if (whole)

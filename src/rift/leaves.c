@@ -2,14 +2,7 @@
 
 #include "action.h"
 #include "creaturefs/base/hash.h"
-#include "creaturefs/base/limits.h"
 #include "gltf.h"
-
-static bool can_save(Tree *tree, Name resource)
-{
-    Error nowhere;
-    return store_can_save(tree->store, resource, &nowhere);
-}
 
 /* sequence.nif */
 
@@ -26,7 +19,7 @@ static bool stat_clip(Tree *tree, const Node *node, Facts *facts, Error *error)
     if (!action)
         return false;
     facts->stamp = hash_bytes(0, action->group->stored);
-    facts->writable = can_save(tree, action->file);
+    facts->writable = store_can_save(tree->store, action->file);
     SCOPED Blob *clip = decoded_payload(tree, action->file, action->index, error);
     facts->size = clip ? clip->size : 0;
     return clip;
@@ -41,13 +34,6 @@ static bool check_whole(Save *save, Error *error)
                   "was checked",
                   nif->located_count);
     return nif;
-}
-
-static bool put_kfb(Save *save, Name name, Blob *content, Error *error)
-{
-    save_put(save, name, content);
-    return content->size <= LIMIT_RESOURCE ||
-           FAIL(error, EFBIG, "%s would grow over the limit of 256 MiB", name);
 }
 
 static bool save_clip(Tree *tree, const Node *node, Save *save, Error *error)
@@ -66,8 +52,8 @@ static bool save_clip(Tree *tree, const Node *node, Save *save, Error *error)
     SCOPED Clip *clip = clip_read(content, &unread);
     if (!clip)
         save_warn(save, "saved, but it cannot be shown: %s", unread.text);
-    return put_kfb(save, action->file, kfb_with_clip(action->kfb, action->index, save->content),
-                   error);
+    save_put(save, action->file, kfb_with_clip(action->kfb, action->index, save->content));
+    return true;
 }
 
 const NodeKind clip_file = {
@@ -86,15 +72,16 @@ static bool stat_triggers(Tree *tree, const Node *node, Facts *facts, Error *err
     SCOPED Action *action = action_of(tree, &node->key, error);
     if (action)
         *facts = (Facts){action->group->triggers.size, hash_bytes(0, action->group->triggers),
-                         can_save(tree, action->file)};
+                         store_can_save(tree->store, action->file)};
     return action;
 }
 
 static bool save_triggers(Tree *tree, const Node *node, Save *save, Error *error)
 {
     SCOPED Action *action = action_of(tree, &node->key, error);
-    return action && put_kfb(save, action->file,
-                             kfb_with_triggers(action->kfb, action->index, save->content), error);
+    if (action)
+        save_put(save, action->file, kfb_with_triggers(action->kfb, action->index, save->content));
+    return action;
 }
 
 const NodeKind triggers_file = {
@@ -173,11 +160,7 @@ static Name model_name(Tree *tree, const Node *node, Error *error)
 static bool stat_model(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
     Name name = model_name(tree, node, error);
-    if (!name)
-        return false;
-    facts->stamp = store_version(tree->store, name);
-    facts->writable = can_save(tree, name);
-    return store_size(tree->store, name, &facts->size, error);
+    return name && resource_facts(tree, name, facts, error);
 }
 
 static Blob *read_model(Tree *tree, const Node *node, Error *error)

@@ -72,11 +72,6 @@ Name resource_of_path(Bytes path, const char *ending)
     return stem.size ? name_format("%s%s", name_of_resource(stem), ending) : NULL;
 }
 
-bool has_extension(const char *name, const char *extension)
-{
-    return strcasecmp(name_extension(name), extension) == 0;
-}
-
 bool is_rift_resource(const char *name)
 {
     return has_extension(name, "KFM") || has_extension(name, "KFB") || has_extension(name, "NIF");

@@ -26,8 +26,6 @@ Bytes base_of_path(Bytes path);
 Bytes stem_of_path(Bytes path);
 /* The resource with that stem and an ending such as ".NIF". NULL if the stem is empty. */
 Name resource_of_path(Bytes path, const char *ending);
-bool has_extension(const char *name, const char *extension);
-/* Whether it is of a kind that we read: a KFM, a KFB or a NIF. */
 bool is_rift_resource(const char *name);
 bool ends_with(const char *text, const char *ending);
 

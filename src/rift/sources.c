@@ -10,7 +10,6 @@
 #include "naming.h"
 #include "recover.h"
 #include "repack.h"
-#include "sniff.h"
 
 #define HEAD_SIZE 256
 
@@ -135,10 +134,7 @@ static char *find_manifest(const char *path)
 
 static Claim claim_file(const char *path)
 {
-    if (!is_rift_resource(path))
-        return CLAIM_NONE;
-    SCOPED Blob *head = file_head(path, HEAD_SIZE);
-    return sniff(bytes_of(head)) == CONTENT_OTHER ? CLAIM_MAYBE : CLAIM_LOOSE_FILES;
+    return is_rift_resource(path) ? CLAIM_LOOSE_FILES : CLAIM_NONE;
 }
 
 Claim rift_claim(const char *path)
@@ -146,16 +142,7 @@ Claim rift_claim(const char *path)
     SCOPED char *manifest = find_manifest(path);
     if (manifest)
         return CLAIM_ARCHIVE;
-    if (!file_facts(path).is_folder)
-        return claim_file(path);
-    Claim best = CLAIM_NONE;
-    SCOPED Strings *names = folder_names(path);
-    for (size_t i = 0; i < names->count && best < CLAIM_LOOSE_FILES; i++) {
-        SCOPED char *file = path_join(path, names->items[i]);
-        Claim claim = claim_file(file);
-        best = MAX(best, claim);
-    }
-    return best;
+    return file_facts(path).is_folder ? claim_on_files(path, claim_file) : claim_file(path);
 }
 
 bool rift_stack(Store *store, const char *path, Error *error)

@@ -2,30 +2,10 @@
 #pragma once
 
 #include "creaturefs/store/source.h"
+#include "words.h"
 
 #define HISTORY_FOLDER ".creaturefs"
 #define HISTORY_LENGTH 100
-
-/* SHA-1 in hexadecimal, or "-" for a resource that does not exist. */
-typedef struct {
-    char text[41];
-} Digest;
-
-Digest digest_of(const Blob *content);
-bool digest_equal(const Digest *a, const Digest *b);
-bool digest_is_absent(const Digest *digest);
-
-/* A resource in one source. In memory `path` is resolved; on disk it is relative. */
-typedef struct {
-    Name name, kind, path;
-} Place;
-
-bool place_equal(const Place *a, const Place *b);
-/* Three words of a line. `folder` is the history's. */
-void place_print(Blob *text, const Place *place, const char *folder);
-bool place_parse(char **line, const char *folder, Place *place);
-bool digest_parse(char **line, Digest *digest);
-bool number_parse(char **line, long long *number);
 
 typedef struct {
     Place place;

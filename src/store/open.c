@@ -69,6 +69,26 @@ static bool load_journal(Store *store, Error *error)
     return true;
 }
 
+/* A journal is replayed unasked, and may have come with a stranger's mod. So a mount replays only
+ * into its own sources and their folder. */
+static bool check_journal_is_ours(const Store *store, const char *folder, Error *error)
+{
+    for (size_t i = 0; i < store->journal->count; i++) {
+        const Pending *save = store->journal->saves[i];
+        /* An undo has no sources, and may finish what only replaces known content. */
+        bool is_ours = path_is_within(save->place.path, folder) ||
+                       (!store->source_count && !digest_is_absent(&save->base));
+        for (size_t j = 0; j < store->stack->count; j++)
+            is_ours |= store->stack->levels[j].layer.path == save->place.path;
+        if (!is_ours)
+            return FAIL(error, EPERM,
+                        "%s/journal has an unfinished save for %s; mount that source too, or "
+                        "delete the journal if the save is not yours",
+                        store->history, save->place.path);
+    }
+    return true;
+}
+
 static bool recover(Store *store, Error *error)
 {
     SCOPED char *folder = path_parent(store->history);
@@ -78,7 +98,7 @@ static bool recover(Store *store, Error *error)
     bool interrupted = access(intent, F_OK) == 0 || errno != ENOENT;
     if (interrupted && !(transaction_recover(intent, error) && stack_rebuild(store, error)))
         return false;
-    if (!load_journal(store, error))
+    if (!load_journal(store, error) || !check_journal_is_ours(store, folder, error))
         return false;
     Error trouble;
     if (!store_end_batch(store, &trouble))

@@ -14,9 +14,10 @@ typedef struct {
     size_t count;
 } Saves;
 
-bool store_can_save(Store *store, Name name, Error *error)
+bool store_can_save(Store *store, Name name)
 {
-    return stack_route(store, name, error) != NULL;
+    Error nowhere;
+    return stack_route(store, name, &nowhere) != NULL;
 }
 
 bool store_in_batch(const Store *store)

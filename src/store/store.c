@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/base/log.h"
 
 #include <string.h>
 
@@ -101,6 +102,30 @@ Blob *store_read(Store *store, Name name, Error *error)
 {
     const Frozen *frozen = frozen_of(store, name);
     return frozen ? hold(frozen->content) : store_read_latest(store, name, error);
+}
+
+void *store_parse(Store *store, Name name, ResourceParser parse, Error *error)
+{
+    uint64_t key = hash_mix(store_version(store, name), (uintptr_t)parse);
+    void *parsed = cache_get(store->cache, key);
+    if (parsed)
+        return parsed;
+    SCOPED Blob *content = store_read(store, name, error);
+    if (!content)
+        return NULL;
+    parsed = parse(name, content, error);
+    return parsed ? cache_put(store->cache, key, parsed) : FAIL_IN_NULL(error, "%s", name);
+}
+
+void *store_parse_if_sound(Store *store, Name name, ResourceParser parse)
+{
+    if (!store_version(store, name))
+        return NULL;
+    Error error;
+    void *parsed = store_parse(store, name, parse, &error);
+    if (!parsed)
+        log_once(LOG_DAMAGE, "%s", error.text);
+    return parsed;
 }
 
 bool store_size(Store *store, Name name, size_t *size, Error *error)

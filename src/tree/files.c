@@ -9,13 +9,16 @@ Name resource_named(const Tree *tree, const char *name)
                : NULL;
 }
 
+bool resource_facts(Tree *tree, Name name, Facts *facts, Error *error)
+{
+    facts->stamp = store_version(tree->store, name);
+    facts->writable = store_can_save(tree->store, name);
+    return store_size(tree->store, name, &facts->size, error);
+}
+
 static bool stat_resource(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
-    Error nowhere;
-    Name name = node->key.subject;
-    facts->stamp = store_version(tree->store, name);
-    facts->writable = store_can_save(tree->store, name, &nowhere);
-    return store_size(tree->store, name, &facts->size, error);
+    return resource_facts(tree, node->key.subject, facts, error);
 }
 
 static Blob *read_resource(Tree *tree, const Node *node, Error *error)

@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/base/text.h"
 
 #include <stdio.h>
 
@@ -45,6 +46,13 @@ static bool save_frame(Tree *tree, const Node *node, Save *save, Error *error)
     return sequence && paint_step(tree, sequence, &sequence->steps[node->index], save, error);
 }
 
+/* Counts in place: printing each of a million names would be a tenth of a listing's work. */
+static void count_up(char *digits, size_t length)
+{
+    while (length-- && ++digits[length] > '9')
+        digits[length] = '0';
+}
+
 void frames_list(const Sequence *sequence, Node folder, Listing *listing)
 {
     static const NodeKind frame_file = {.stat = stat_frame,
@@ -52,14 +60,12 @@ void frames_list(const Sequence *sequence, Node folder, Listing *listing)
                                         .save = save_frame,
                                         .prove = png_prove,
                                         .style = SAVED_AS_PICTURE};
-    int digits = 3;
+    size_t digits = 3;
     for (size_t first_too_long = 1000; first_too_long < sequence->step_count; first_too_long *= 10)
         digits++;
-    for (uint32_t i = 0; i < sequence->step_count; i++) {
-        char name[32];
-        snprintf(name, sizeof name, "%0*u.png", MIN(digits, 10), i);
+    SCOPED char *name = text_format("%0*d.png", (int)digits, 0);
+    for (uint32_t i = 0; i < sequence->step_count; i++, count_up(name, digits))
         listing_add(listing, name, (Node){&frame_file, folder.key, folder.sequence, i});
-    }
 }
 
 static bool list_orientation(Tree *tree, const Node *node, Listing *listing, Error *error)

@@ -46,15 +46,6 @@ static uint64_t node_cache_key(const Tree *tree, const Node *node)
                     node->index);
 }
 
-const ResourceType *resource_type(const ResourceType *types, const char *name)
-{
-    const char *extension = name_extension(name);
-    for (; types->extension; types++)
-        if (strcasecmp(types->extension, extension) == 0)
-            return types;
-    return NULL;
-}
-
 Listing *tree_list(Tree *tree, const Node *folder)
 {
     uint64_t key = node_cache_key(tree, folder);

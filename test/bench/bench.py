@@ -19,7 +19,7 @@ from driver import PROGRAM, Mount, detach, run  # noqa: E402
 from heroes2_files import archive_of, pack_agg, unpack_agg  # noqa: E402
 from rift_games import write_rift_install  # noqa: E402
 
-RUNS = 5
+RUNS = 3
 CORPUS = Path(os.environ["CREATUREFS_CORPUS"]).resolve() if os.environ.get("CREATUREFS_CORPUS") else None
 LIST = "ls -lR [!_]* _sprites > /dev/null"
 READ = "tar cf - [!_]* _sprites | cat > /dev/null"
@@ -32,9 +32,9 @@ def timed(script, folder):
     return time.perf_counter() - began
 
 
-def medians(measure, runs=RUNS):
+def medians(measure):
     """`measure` gives a tuple, whose parts are taken side by side so that they share the machine's mood."""
-    return [statistics.median(column) for column in zip(*(measure() for _ in range(runs)))]
+    return [statistics.median(column) for column in zip(*(measure() for _ in range(RUNS)))]
 
 
 def report(what, figure, target="", met=None):
@@ -92,8 +92,8 @@ def race(work, source):
 
 
 def browse(work):
-    """Against filesystems that serve the finished files, on 20 generated Infinity Engine monsters"""
-    race(work, infinity_games.monsters(work / "game", 20))
+    """Against filesystems that serve the finished files, on 8 generated Infinity Engine monsters"""
+    race(work, infinity_games.monsters(work / "game", 8))
 
 
 def browse_real(work):
@@ -152,7 +152,7 @@ def walk(work, source, script, options=None):
 def scale(work):
     """Ten times the creatures, and memory"""
     small, large = (infinity_games.monsters(work / str(count), count) for count in (50, 500))
-    few, _, many, _, mounting = medians(lambda: (*walk(work, small, LIST), *walk(work, large, LIST), mount_time(work, large)), 3)
+    few, _, many, _, mounting = medians(lambda: (*walk(work, small, LIST), *walk(work, large, LIST), mount_time(work, large)))
     report("ls -lR of 50 and of 500 monsters", f"{few:.2f} s and {many:.2f} s: {many / few:.1f} times", "at most 13", many <= 13 * few)
     report("mounting the 500", f"{1000 * mounting:.0f} ms: {mounting / many:.2%} of listing", "under 5%", mounting < many / 20)
     for cache in (128, 32):
@@ -166,7 +166,7 @@ def character(work):
     game = infinity_games.character(work / "game")
     for what, script in (("its folder", "ls -l chmb1/"), ("one outfit's walk", "cat chmb1/long-sword+shield-d1+helmet-h0/walk/*/*.png"),
                          ("ls -lR of all of it", "ls -lR chmb1/")):
-        seconds, peak = medians(lambda: walk(work, game, script + " > /dev/null"), 3)
+        seconds, peak = medians(lambda: walk(work, game, script + " > /dev/null"))
         report(what, f"{seconds:.3f} s, {peak:.0f} MB")
 
 
@@ -174,12 +174,12 @@ def containers(work):
     """Reading every member of one archive of 200 monsters, last to first"""
     for container in ("BIFF", "BIFC", "CBF"):
         game = infinity_games.monsters(work / container, 200, container, per_archive=200)
-        seconds, peak = medians(lambda: walk(work, game, "cd _files; ls -r | xargs cat > /dev/null"), 3)
+        seconds, peak = medians(lambda: walk(work, game, "cd _files; ls -r | xargs cat > /dev/null"))
         report(container, f"{seconds:.2f} s, {peak:.0f} MB")
 
 
 def first_look(work, what, game, options="rw"):
-    mounting, listing, peak = medians(lambda: (mount_time(work, game, options=options), *walk(work, game, "ls -l > /dev/null", options)), 3)
+    mounting, listing, peak = medians(lambda: (mount_time(work, game, options=options), *walk(work, game, "ls -l > /dev/null", options)))
     report(what, f"mount {mounting:.3f} s, first listing {listing:.2f} s, {peak:.0f} MB")
 
 

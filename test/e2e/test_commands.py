@@ -62,6 +62,19 @@ def test_the_daemon_detaches_and_unmount_waits_for_it(game, tmp_path):
     assert not names(point) and [path.read_text() for path in game.glob(".creaturefs/scratch/*")] == ["mine"]
 
 
+def test_the_usual_fuse_options(game, mount):
+    served = mount(game, options="gid=77,umask=027,max_read=8192,kernel_cache,attr_timeout=1,noexec,fsname=a\\,b")
+    facts = (served / "tusk-brute/frm.ini").stat()
+    assert (facts.st_gid, facts.st_mode & 0o777) == (77, 0o640) and len(content(served / "_files/BRUTE.ICN")) > 8192
+    assert os.statvfs(served.point).f_flag & os.ST_NOEXEC
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can run mount")
+def test_mount_by_type(game, tmp_path):
+    result = sh("mkdir mnt && mount.fuse3 heroes2 mnt -t creaturefs -o rw,nofail,cache=8 && ls mnt && umount mnt", tmp_path)
+    assert result.returncode == 0 and "tusk-brute" in result.stdout, result.stderr
+
+
 def test_a_dead_mount_is_cleared(game, mount):
     dead = mount(game)
     dead.daemon.kill()

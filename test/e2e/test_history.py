@@ -3,6 +3,7 @@ import errno
 import os
 import shutil
 import struct
+import zlib
 
 import pytest
 
@@ -112,6 +113,21 @@ def test_a_history_of_format_1_opens_whole(tmp_path, mount):
     assert snapshot(mod) == {"A.82M": b"first\n", "B.82M": b"added\n"}
     run("undo", "--all", mod)
     assert snapshot(mod) == {"A.82M": b"first\n"}
+
+
+@pytest.mark.parametrize("home", ["../outside", "."])
+def test_a_strangers_journal_writes_nothing_outside_the_mod(tmp_path, home):
+    mod = tmp_path / "mod"
+    (mod / ".creaturefs/journal").mkdir(parents=True)
+    (tmp_path / "outside").mkdir()
+    (mod / "A.82M").write_bytes(b"sound")
+    (mod / "B.82M").symlink_to("../outside/anything")
+    body = f"change 1\nresource B.82M folder {home} - 4\nevil".encode()
+    (mod / ".creaturefs/journal/1").write_bytes(body + b"end %08x\n" % zlib.crc32(body))
+    for words in ([mod, tmp_path / "mnt"], ["undo", mod]):
+        assert "/journal" in run(*words, status=None).stderr
+        run("unmount", tmp_path / "mnt", status=None)
+    assert not names(tmp_path / "outside")
 
 
 def test_a_newer_history_is_left_alone(game, tmp_path, mount):

@@ -22,6 +22,8 @@ Name name_for_tree(Bytes raw, bool keep_underscores);
 
 /* What follows the last dot, or "". Borrowed from `name`. */
 const char *name_extension(const char *name);
+/* Ignores case. */
+bool has_extension(const char *name, const char *extension);
 /* What precedes the last dot. */
 Name name_stem(const char *name);
 

@@ -62,6 +62,12 @@ uint64_t store_generation(const Store *store);
 const Strings *store_names(Store *store); /* sorted Names; borrowed until the next change */
 bool store_size(Store *store, Name name, size_t *size, Error *error);
 Blob *store_read(Store *store, Name name, Error *error);
+/* A resource as an object that `parse` makes, through the cache. Errors name the resource. */
+typedef void *(*ResourceParser)(Name name, const Blob *content, Error *error);
+void *store_parse(Store *store, Name name, ResourceParser parse, Error *error);
+/* The same for what can be done without: NULL if it is absent or damaged, the damage being logged.
+ */
+void *store_parse_if_sound(Store *store, Name name, ResourceParser parse);
 /* With the saves of the running batch. */
 Blob *store_read_latest(Store *store, Name name, Error *error);
 /* The source that a resource comes from, or NULL. Borrowed until the next change. */
@@ -75,7 +81,7 @@ typedef struct {
 } Edit;
 
 /* Whether a change to this resource has somewhere to go. */
-bool store_can_save(Store *store, Name name, Error *error);
+bool store_can_save(Store *store, Name name);
 /* One change, all or nothing. `title` is for the log. Edits that change nothing are passed over.
  * With `batched` it opens or joins a batch: only the first is repacked at once. Otherwise it ends
  * the batch first. */

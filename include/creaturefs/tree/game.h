@@ -53,5 +53,8 @@ typedef struct {
     uint64_t (*sprite_context)(Tree *tree, const SpriteName *name);
 } Game;
 
+/* The strongest claim on any file in a folder, dot files aside. */
+Claim claim_on_files(const char *folder, Claim (*claim_file)(const char *path));
+
 /* The row for a name's extension, or NULL. */
 const ResourceType *resource_type(const ResourceType *types, const char *name);

@@ -51,6 +51,9 @@ typedef struct {
     bool writable;
 } Facts;
 
+/* For a file that is one whole resource. */
+bool resource_facts(Tree *tree, Name name, Facts *facts, Error *error);
+
 /* An object: one attempt to save a file. A kind's `save` only says what would change. */
 typedef struct {
     Bytes content;

@@ -1,0 +1,131 @@
+#include "icn_layout.h"
+
+#include "creaturefs/base/limits.h"
+
+#define MOST_FRAMES 32767
+
+/* Colours are always literal: a mirrored sprite loses a fill that crosses the screen's edge. */
+static size_t write_run(Blob *out, const Pixel *cells, size_t left, bool monochrome)
+{
+    bool is_literal = cells[0] & COLOUR_CELL;
+    size_t longest = is_literal || monochrome ? 127 : cells[0] ? 255 : 63, length = 1;
+    while (length < MIN(left, longest) &&
+           (is_literal ? (cells[length] & COLOUR_CELL) != 0 : cells[length] == cells[0]))
+        length++;
+    if (cells[0] & EFFECT_CELL) {
+        blob_u8(out, EFFECT_RUN);
+        blob_u8(out, cells[0] | (length <= 3 ? length : 0));
+        if (length > 3)
+            blob_u8(out, length);
+        return length;
+    }
+    blob_u8(out, is_literal ? length : END + length);
+    for (size_t i = 0; is_literal && !monochrome && i < length; i++)
+        blob_u8(out, cells[i]);
+    return length;
+}
+
+static void write_stream(Blob *out, const Bitmap *cells, bool monochrome)
+{
+    for (int y = 0; y < cells->box.height; y++) {
+        size_t end = (size_t)cells->box.width;
+        const Pixel *row = cells->pixels + (size_t)y * end;
+        while (end && !row[end - 1])
+            end--;
+        for (size_t x = 0; x < end;)
+            x += write_run(out, row + x, end - x, monochrome);
+        blob_u8(out, NEXT_ROW);
+    }
+    blob_u8(out, END);
+}
+
+static bool write_edited(Blob *out, const Sprite *sprite, const FrameEdit *edit, Header *header,
+                         Error *error)
+{
+    const Icn *icn = sprite->detail;
+    bool monochrome = header->flags & MONOCHROME;
+    SCOPED Bitmap *old = bitmap_new(header->box, NULL);
+    size_t end;
+    if (!rect_is_empty(old->box) && !icn_read_stream(icn, header, old->pixels, &end, error))
+        return false;
+    SCOPED Bitmap *cells = !monochrome && edit->was && icn_needs_new_outline(edit->was, edit->now)
+                               ? icn_outlined(edit->now)
+                               : bitmap_crop(edit->now);
+    Rect box = cells->box;
+    for (int y = box.y; y < box.y + box.height; y++) {
+        for (int x = box.x; x < box.x + box.width; x++) {
+            Pixel *pixel = &cells->pixels[rect_index(box, x, y)], stored = bitmap_at(old, x, y);
+            *pixel = icn_index_of(stored, monochrome) == *pixel ? stored
+                                                                : icn_cell_of(*pixel, monochrome);
+        }
+    }
+    write_stream(out, cells, monochrome);
+    header->box = rect_is_empty(box) ? (Rect){header->box.x, header->box.y, 0, 0} : box;
+    return rect_check(box, error);
+}
+
+static bool copy_stream(Blob *out, const Sprite *sprite, size_t frame, Error *error)
+{
+    const Icn *icn = sprite->detail;
+    const Header *header = &icn->headers[frame];
+    size_t end;
+    if (!icn_read_stream(icn, header, NULL, &end, error))
+        return false;
+    /* Padding before the next frame stays too. */
+    size_t next = frame + 1 < sprite->frame_count ? header[1].offset : icn->body.size;
+    if (next > end && next - end <= FRAME_HEADER_SIZE && next <= icn->body.size)
+        end = next;
+    blob_append(out, icn->body.data + header->offset, end - header->offset);
+    return true;
+}
+
+static void write_header(Blob *out, const Header *header)
+{
+    blob_i16(out, header->box.x);
+    blob_i16(out, header->box.y);
+    blob_i16(out, header->box.width);
+    blob_i16(out, header->box.height);
+    blob_u8(out, header->flags);
+    blob_u32(out, header->offset);
+}
+
+Blob *icn_rebuild(const Sprite *sprite, const FrameEdit *edits, size_t edit_count, Error *error)
+{
+    const Icn *icn = sprite->detail;
+    size_t count = sprite->frame_count;
+    for (size_t i = 0; i < edit_count; i++)
+        count = MAX(count, edits[i].frame + 1);
+    if (count > MOST_FRAMES)
+        return FAIL_NULL(error, EFBIG, "an ICN holds at most %d frames", MOST_FRAMES);
+    SCOPED const FrameEdit **by_frame = object_new(count * sizeof *by_frame);
+    for (size_t i = 0; i < edit_count; i++)
+        by_frame[edits[i].frame] = &edits[i];
+
+    SCOPED Blob *file = blob_new(), *streams = blob_new();
+    blob_u16(file, count);
+    blob_u32(file, 0);
+    blob_reserve(streams, icn->body.size);
+    for (size_t frame = 0; frame < count; frame++) {
+        Header header = frame < sprite->frame_count ? icn->headers[frame] : (Header){0};
+        size_t offset = FRAME_HEADER_SIZE * count + streams->size;
+        if (!by_frame[frame] && frame >= sprite->frame_count)
+            return FAIL_NULL(error, EINVAL, "frame %zu is missing", frame);
+        if (!(by_frame[frame] ? write_edited(streams, sprite, by_frame[frame], &header, error)
+                              : copy_stream(streams, sprite, frame, error)))
+            return FAIL_IN_NULL(error, "frame %zu", frame);
+        if (streams->size > LIMIT_RESOURCE)
+            return FAIL_NULL(error, EFBIG, "it would be larger than the limit of 256 MiB");
+        header.offset = (uint32_t)offset;
+        write_header(file, &header);
+    }
+    blob_append(file, streams->data, streams->size);
+    put_u32(file->data + 2, file->size - FILE_HEADER_SIZE);
+    return hold(file);
+}
+
+Blob *icn_blank(void)
+{
+    Blob *file = blob_new();
+    blob_resize(file, FILE_HEADER_SIZE);
+    return file;
+}

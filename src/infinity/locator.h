@@ -1,0 +1,11 @@
+/* Finds archives whatever their letter case, separators or disc. */
+#pragma once
+
+#include "creaturefs/store/source.h"
+
+typedef struct Locator Locator;
+
+/* For the source of a KEY, which it borrows and makes watch every folder that it looks into. */
+Locator *locator_new(Source *source);
+/* The file for a path as the KEY has it, or NULL. It never leads above the game's folder. */
+char *locator_find(Locator *locator, Bytes stored_path);

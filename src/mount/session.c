@@ -1,0 +1,115 @@
+/* What we agree on with libfuse and the kernel: operations, capabilities and options. */
+#include "internal.h"
+
+static void on_init(void *user, struct fuse_conn_info *connection)
+{
+    Mount *mount = user;
+    mount->opens_folders_alone = connection->capable & FUSE_CAP_NO_OPENDIR_SUPPORT;
+    connection->max_read = mount->max_read;
+    /* Every listing carries attributes, and we say ourselves when content changes. */
+    connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_AUTO_INVAL_DATA |
+                                    FUSE_CAP_SPLICE_READ | FUSE_CAP_HANDLE_KILLPRIV);
+}
+
+static void refuse_symlink(fuse_req_t request, const char *target, fuse_ino_t parent,
+                           const char *name)
+{
+    (void)target, (void)parent, (void)name;
+    fuse_reply_err(request, EPERM);
+}
+
+static void refuse_link(fuse_req_t request, fuse_ino_t id, fuse_ino_t parent, const char *name)
+{
+    (void)id, (void)parent, (void)name;
+    fuse_reply_err(request, EPERM);
+}
+
+static void refuse_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    (void)parent, (void)name;
+    fuse_reply_err(request, EPERM);
+}
+
+/* Extended attributes and access are left out on purpose: the kernel then stops asking. */
+static const struct fuse_lowlevel_ops operations = {
+    .init = on_init,
+    .lookup = on_lookup,
+    .forget = on_forget,
+    .getattr = on_getattr,
+    .setattr = on_setattr,
+    .readlink = on_readlink,
+    .opendir = on_opendir,
+    .readdirplus = on_readdirplus,
+    .statfs = on_statfs,
+    .open = on_open,
+    .create = on_create,
+    .read = on_read,
+    .write = on_write,
+    .flush = on_flush,
+    .fsync = on_fsync,
+    .release = on_release,
+    .mkdir = on_mkdir,
+    .unlink = on_unlink,
+    .rename = on_rename,
+    .rmdir = refuse_rmdir,
+    .symlink = refuse_symlink,
+    .link = refuse_link,
+    .ioctl = on_ioctl,
+};
+
+/* What the high-level library offers, and users therefore expect. Tuning is accepted and has no
+ * effect, since what is cached here is always right. */
+static const struct fuse_opt own_options[] = {
+    {"uid=%u", offsetof(Mount, user), 0},
+    {"gid=%u", offsetof(Mount, group), 0},
+    {"umask=%o", offsetof(Mount, umask), 0},
+    {"max_read=%u", offsetof(Mount, max_read), 0},
+    FUSE_OPT_KEY("max_read=", FUSE_OPT_KEY_KEEP),
+#define IGNORED(option) FUSE_OPT_KEY(option, FUSE_OPT_KEY_DISCARD)
+    IGNORED("kernel_cache"),
+    IGNORED("auto_cache"),
+    IGNORED("noauto_cache"),
+    IGNORED("use_ino"),
+    IGNORED("attr_timeout="),
+    IGNORED("entry_timeout="),
+    IGNORED("negative_timeout="),
+    IGNORED("max_write="),
+    IGNORED("max_readahead="),
+    IGNORED("max_background="),
+    IGNORED("max_threads="),
+    IGNORED("max_idle_threads="),
+    IGNORED("clone_fd"),
+    FUSE_OPT_END,
+};
+
+static struct fuse_session *session_with(const char *options, Mount *mount)
+{
+    char *words[] = {"creaturefs", "-o", (char *)options, NULL};
+    struct fuse_args arguments = FUSE_ARGS_INIT(*options ? 3 : 1, words);
+    struct fuse_session *session =
+        fuse_opt_parse(&arguments, mount, own_options, NULL) == 0
+            ? fuse_session_new(&arguments, &operations, sizeof operations, mount)
+            : NULL;
+    fuse_opt_free_args(&arguments);
+    return session;
+}
+
+bool mount_options_are_known(const char *fuse_options)
+{
+    struct fuse_session *session = session_with(fuse_options, &(Mount){0});
+    if (session)
+        fuse_session_destroy(session);
+    return session != NULL;
+}
+
+struct fuse_session *session_new(Mount *mount, const char *fuse_options)
+{
+    const Store *store = mount->tree->store;
+    SCOPED Blob *text = blob_new();
+    blob_printf(text, "subtype=creaturefs,default_permissions,fsname=");
+    for (const char *at = store_anchor_of(store); *at; at++)
+        blob_printf(text, *at == ',' || *at == '\\' ? "\\%c" : "%c", *at);
+    blob_printf(text, "%s%s%s", *fuse_options ? "," : "", fuse_options,
+                store_is_read_only(store) ? ",ro" : "");
+    return session_with(blob_text(text), mount);
+}

@@ -1,0 +1,23 @@
+#include "creaturefs/tree/game.h"
+
+#include "creaturefs/base/path.h"
+
+Claim claim_on_files(const char *folder, Claim (*claim_file)(const char *path))
+{
+    SCOPED Strings *names = folder_names(folder);
+    Claim strongest = CLAIM_NONE;
+    for (size_t i = 0; i < names->count; i++) {
+        SCOPED char *path = path_join(folder, names->items[i]);
+        Claim claim = names->items[i][0] == '.' ? CLAIM_NONE : claim_file(path);
+        strongest = MAX(strongest, claim);
+    }
+    return strongest;
+}
+
+const ResourceType *resource_type(const ResourceType *types, const char *name)
+{
+    for (; types->extension; types++)
+        if (has_extension(name, types->extension))
+            return types;
+    return NULL;
+}
