@@ -162,8 +162,9 @@ static void set_timings(const Cast *actor, Frm *frm)
     set(frm, "shooting-time", 0, 600);
     set(frm, "shoot-forward-projectile-offset", 0, 20);
     set(frm, "shoot-forward-projectile-offset", 1, -40);
-    set(frm, "num-missile-directions", 0, COUNT_OF(missile_angles));
-    for (size_t i = 0; i < COUNT_OF(missile_angles); i++)
+    size_t count = COUNT_OF(missile_angles);
+    set(frm, "num-missile-directions", 0, (double)count);
+    for (size_t i = 0; i < count; i++)
         set(frm, "projectile-dir-angle", i, missile_angles[i]);
 }
 

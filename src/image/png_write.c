@@ -104,7 +104,7 @@ static void put_row(Emitter *emitter, size_t size, const Bitmap *bitmap, int row
     align(emitter);
     put_bits(emitter, (unsigned)size, 16);
     put_bits(emitter, ~(unsigned)size & 0xFFFF, 16);
-    if (emitter->out) {
+    if (emitter->out && bitmap->pixels) {
         copy_row(emitter->out + emitter->size, bitmap, row);
         emitter->adler = adler32(emitter->adler, emitter->out + emitter->size, (uInt)size);
     }

@@ -62,7 +62,7 @@ void inode_remove(Mount *mount, Inode *inode)
 static void show(Mount *mount, Inode *inode, const Node *node, Facts facts)
 {
     if (draft_of(inode)) {
-        inode->local->outdated = true;
+        inode_local(mount, inode)->outdated = true;
         return;
     }
     inode = inode_renew(mount, inode);
@@ -82,7 +82,7 @@ void inode_show_tree(Mount *mount, Inode *inode)
     if (tree_lookup(mount->tree, &inode->parent->node, inode->name, &node))
         show(mount, inode, &node, tree_stat(mount->tree, &node));
     else if (draft_of(inode))
-        inode->local->outdated = true;
+        inode_local(mount, inode)->outdated = true;
     else
         inode_remove(mount, inode);
 }

@@ -95,7 +95,7 @@ typedef struct {
     Error trouble; /* of a repack that nobody was waiting for; the next sync reports it */
     uid_t user;
     gid_t group;
-    unsigned umask, max_read;
+    unsigned umask;
 } Mount;
 
 /* One open file. An object. */

@@ -5,7 +5,6 @@ static void on_init(void *user, struct fuse_conn_info *connection)
 {
     Mount *mount = user;
     mount->opens_folders_alone = connection->capable & FUSE_CAP_NO_OPENDIR_SUPPORT;
-    connection->max_read = mount->max_read;
     /* Every listing carries attributes, and we say ourselves when content changes. */
     connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_AUTO_INVAL_DATA |
                                     FUSE_CAP_SPLICE_READ | FUSE_CAP_HANDLE_KILLPRIV);
@@ -57,37 +56,35 @@ static const struct fuse_lowlevel_ops operations = {
     .ioctl = on_ioctl,
 };
 
-/* What the high-level library offers, and users therefore expect. Tuning is accepted and has no
- * effect, since what is cached here is always right. */
+/* Options of the high-level library, which users therefore expect. */
 static const struct fuse_opt own_options[] = {
     {"uid=%u", offsetof(Mount, user), 0},
     {"gid=%u", offsetof(Mount, group), 0},
     {"umask=%o", offsetof(Mount, umask), 0},
-    {"max_read=%u", offsetof(Mount, max_read), 0},
-    FUSE_OPT_KEY("max_read=", FUSE_OPT_KEY_KEEP),
-#define IGNORED(option) FUSE_OPT_KEY(option, FUSE_OPT_KEY_DISCARD)
-    IGNORED("kernel_cache"),
-    IGNORED("auto_cache"),
-    IGNORED("noauto_cache"),
-    IGNORED("use_ino"),
-    IGNORED("attr_timeout="),
-    IGNORED("entry_timeout="),
-    IGNORED("negative_timeout="),
-    IGNORED("max_write="),
-    IGNORED("max_readahead="),
-    IGNORED("max_background="),
-    IGNORED("max_threads="),
-    IGNORED("max_idle_threads="),
-    IGNORED("clone_fd"),
     FUSE_OPT_END,
 };
+
+/* These are accepted and have no effect, since what is cached here is always right. */
+static const char *const tuning_options[] = {
+    "kernel_cache",    "auto_cache",        "noauto_cache",      "use_ino",    "attr_timeout=",
+    "entry_timeout=",  "negative_timeout=", "max_read=",         "max_write=", "max_readahead=",
+    "max_background=", "max_threads=",      "max_idle_threads=", "clone_fd"};
+
+static int is_for_libfuse(void *mount, const char *option, int key, struct fuse_args *kept)
+{
+    (void)mount, (void)key, (void)kept;
+    for (size_t i = 0; i < COUNT_OF(tuning_options); i++)
+        if (bytes_begin_with(bytes_of_text(option), tuning_options[i]))
+            return 0;
+    return 1;
+}
 
 static struct fuse_session *session_with(const char *options, Mount *mount)
 {
     char *words[] = {"creaturefs", "-o", (char *)options, NULL};
     struct fuse_args arguments = FUSE_ARGS_INIT(*options ? 3 : 1, words);
     struct fuse_session *session =
-        fuse_opt_parse(&arguments, mount, own_options, NULL) == 0
+        fuse_opt_parse(&arguments, mount, own_options, is_for_libfuse) == 0
             ? fuse_session_new(&arguments, &operations, sizeof operations, mount)
             : NULL;
     fuse_opt_free_args(&arguments);

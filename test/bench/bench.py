@@ -67,7 +67,11 @@ def peak_megabytes(served):
 
 def race(work, source):
     run("export", source, work / "tree")
-    timed("mkdir rival; mksquashfs tree tree.squashfs -quiet -no-progress -Xcompression-level 1; cd tree; zip -qry1 ../tree.zip .", work)
+    timed(
+        "mkdir rival; mksquashfs tree tree.squashfs -quiet -no-progress -Xcompression-level 1; "
+        "cd tree; zip -qry1 ../tree.zip .",
+        work,
+    )
     report("files", f"{sum(len(files) for _, _, files in os.walk(work / 'tree')):,}")
 
     def round_of(script):
@@ -79,16 +83,28 @@ def race(work, source):
                 yield timed(script, work / "rival")
             finally:
                 detach(work / "rival")
+
     for name, script, least in (("cold ls -lR", LIST, 1.5), ("cold tar", READ, 1)):
         ours, *theirs = medians(lambda: tuple(round_of(script)))
         rivals = ", ".join(f"{rival} {seconds:.2f} s" for rival, seconds in zip(RIVALS, theirs))
-        report(name, f"{ours:.2f} s; {rivals}: {min(theirs) / ours:.2f} times as fast", f"at least {least}", min(theirs) / ours >= least)
+        report(
+            name,
+            f"{ours:.2f} s; {rivals}: {min(theirs) / ours:.2f} times as fast",
+            f"at least {least}",
+            min(theirs) / ours >= least,
+        )
 
     def export_and_copy():
         place = Path(tempfile.mkdtemp(dir=work))
         return timed(f"'{PROGRAM}' export '{source}' out", place), timed("cp -a --reflink=never out copy", place)
+
     ours, copying = medians(export_and_copy)
-    report("export", f"{ours:.2f} s; cp -a {copying:.2f} s: {ours / copying:.2f} times its time", "at most 1.5", ours <= 1.5 * copying)
+    report(
+        "export",
+        f"{ours:.2f} s; cp -a {copying:.2f} s: {ours / copying:.2f} times its time",
+        "at most 1.5",
+        ours <= 1.5 * copying,
+    )
 
 
 def browse(work):
@@ -99,7 +115,12 @@ def browse(work):
 def browse_real(work):
     """The same on three real Infinity Engine creatures"""
     for folder in ("monster_split-MVAF", "icewind-MBBM", "monster_old-MBAS"):
-        shutil.copytree(CORPUS / "infinity/corpus/creatures" / folder, work / "game", dirs_exist_ok=True, copy_function=shutil.copyfile)
+        shutil.copytree(
+            CORPUS / "infinity/corpus/creatures" / folder,
+            work / "game",
+            dirs_exist_ok=True,
+            copy_function=shutil.copyfile,
+        )
         (work / "game").chmod(0o755)
     race(work, work / "game")
 
@@ -108,10 +129,15 @@ def saves(work):
     """Saving into an AGG of 43 MB"""
     run("demo", work)
     game = work / "heroes2"
-    pack_agg(archive_of(game), unpack_agg(archive_of(game)) | {f"S{number}.82M": os.urandom(30500) for number in range(1400)})
-    with mounted(work, game) as served:
-        timed("mkdir new mnt/_sprites/BIG.ICN; for n in $(seq -w 0 107); do "
-              "cp mnt/_sprites/BRUTE.ICN/0$((10 + 10#$n % 30)).png new/$n.png; done; cp new/* mnt/_sprites/BIG.ICN", work)
+    pack_agg(
+        archive_of(game), unpack_agg(archive_of(game)) | {f"S{number}.82M": os.urandom(30500) for number in range(1400)}
+    )
+    with mounted(work, game):
+        timed(
+            "mkdir new mnt/_sprites/BIG.ICN; for n in $(seq -w 0 107); do "
+            "cp mnt/_sprites/BRUTE.ICN/0$((10 + 10#$n % 30)).png new/$n.png; done; cp new/* mnt/_sprites/BIG.ICN",
+            work,
+        )
     values = iter(range(1000))
 
     def longest_wait(path, done, waits):
@@ -137,10 +163,16 @@ def saves(work):
             done.set()
             reader.join()
         return copy, one, batch, max(waits)
+
     copy, one, batch, wait = medians(measure)
     report("one durable copy", f"{1000 * copy:.0f} ms")
     report("one INI", f"{1000 * one:.0f} ms: {one / copy:.1f} copies", "at most 2", one <= 2 * copy)
-    report("108 frames as one batch", f"{1000 * batch:.0f} ms: {batch / copy / 108:.3f} copies each", "under 0.25", batch < 27 * copy)
+    report(
+        "108 frames as one batch",
+        f"{1000 * batch:.0f} ms: {batch / copy / 108:.3f} copies each",
+        "under 0.25",
+        batch < 27 * copy,
+    )
     report("a reader's longest wait during a repack", f"{1000 * wait:.0f} ms")
 
 
@@ -152,20 +184,38 @@ def walk(work, source, script, options=None):
 def scale(work):
     """Ten times the creatures, and memory"""
     small, large = (infinity_games.monsters(work / str(count), count) for count in (50, 500))
-    few, _, many, _, mounting = medians(lambda: (*walk(work, small, LIST), *walk(work, large, LIST), mount_time(work, large)))
-    report("ls -lR of 50 and of 500 monsters", f"{few:.2f} s and {many:.2f} s: {many / few:.1f} times", "at most 13", many <= 13 * few)
-    report("mounting the 500", f"{1000 * mounting:.0f} ms: {mounting / many:.2%} of listing", "under 5%", mounting < many / 20)
+    few, _, many, _, mounting = medians(
+        lambda: (*walk(work, small, LIST), *walk(work, large, LIST), mount_time(work, large))
+    )
+    report(
+        "ls -lR of 50 and of 500 monsters",
+        f"{few:.2f} s and {many:.2f} s: {many / few:.1f} times",
+        "at most 13",
+        many <= 13 * few,
+    )
+    report(
+        "mounting the 500",
+        f"{1000 * mounting:.0f} ms: {mounting / many:.2%} of listing",
+        "under 5%",
+        mounting < many / 20,
+    )
     for cache in (128, 32):
         seconds, peak = walk(work, large, f"{LIST}; {READ}", f"cache={cache}")
-        report(f"listing and reading the 500 with cache={cache}", f"{seconds:.0f} s, at most {peak:.0f} MB",
-               *(("at most 256", peak <= 256) if cache == 128 else ()))
+        report(
+            f"listing and reading the 500 with cache={cache}",
+            f"{seconds:.0f} s, at most {peak:.0f} MB",
+            *(("at most 256", peak <= 256) if cache == 128 else ()),
+        )
 
 
 def character(work):
     """One character with all its equipment, in a BIFC"""
     game = infinity_games.character(work / "game")
-    for what, script in (("its folder", "ls -l chmb1/"), ("one outfit's walk", "cat chmb1/long-sword+shield-d1+helmet-h0/walk/*/*.png"),
-                         ("ls -lR of all of it", "ls -lR chmb1/")):
+    for what, script in (
+        ("its folder", "ls -l chmb1/"),
+        ("one outfit's walk", "cat chmb1/long-sword+shield-d1+helmet-h0/walk/*/*.png"),
+        ("ls -lR of all of it", "ls -lR chmb1/"),
+    ):
         seconds, peak = medians(lambda: walk(work, game, script + " > /dev/null"))
         report(what, f"{seconds:.3f} s, {peak:.0f} MB")
 
@@ -179,7 +229,9 @@ def containers(work):
 
 
 def first_look(work, what, game, options="rw"):
-    mounting, listing, peak = medians(lambda: (mount_time(work, game, options=options), *walk(work, game, "ls -l > /dev/null", options)))
+    mounting, listing, peak = medians(
+        lambda: (mount_time(work, game, options=options), *walk(work, game, "ls -l > /dev/null", options))
+    )
     report(what, f"mount {mounting:.3f} s, first listing {listing:.2f} s, {peak:.0f} MB")
 
 
@@ -187,7 +239,11 @@ def whole_game_real(work):
     """Generated art in BIFC archives under the names of the real BG2EE KEY"""
     real = CORPUS / "infinity/corpus"
     for copies in (1, 10):
-        first_look(work, f"{copies} times its names", infinity_games.whole_game(work / str(copies), real / "games/bg2_ee/chitin.key", real / "ini", copies))
+        first_look(
+            work,
+            f"{copies} times its names",
+            infinity_games.whole_game(work / str(copies), real / "games/bg2_ee/chitin.key", real / "ini", copies),
+        )
 
 
 def install(work):
@@ -198,7 +254,14 @@ def install(work):
 
 
 def main(chosen):
-    model = next((line.partition(":")[2].strip() for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line), "")
+    model = next(
+        (
+            line.partition(":")[2].strip()
+            for line in Path("/proc/cpuinfo").read_text().splitlines()
+            if "model name" in line
+        ),
+        "",
+    )
     print(f"{len(os.sched_getaffinity(0))} cores, {model or platform.machine()}, Linux {platform.release()}")
     for part in (browse, browse_real, saves, scale, character, containers, whole_game_real, install):
         if chosen and part.__name__ not in chosen:

@@ -20,16 +20,18 @@ def unpack_agg(path):
     count = int.from_bytes(data[:2], "little")
     end = len(data) - 15 * count
     found = {}
-    for number, (stated, start, size) in enumerate(struct.iter_unpack("<3I", data[2:2 + 12 * count])):
-        name = data[end + 15 * number:][:15].partition(b"\0")[0]
+    for number, (stated, start, size) in enumerate(struct.iter_unpack("<3I", data[2 : 2 + 12 * count])):
+        name = data[end + 15 * number :][:15].partition(b"\0")[0]
         assert stated == name_hash(name) and start + size <= end, name
-        found[name.decode("latin-1")] = data[start:start + size]
+        found[name.decode("latin-1")] = data[start : start + size]
     return found
 
 
 def pack_agg(path, entries):
     """`entries` is a dict or, for equal names, a list of pairs."""
-    pairs = [(name.encode("latin-1"), data) for name, data in (entries.items() if isinstance(entries, dict) else entries)]
+    pairs = [
+        (name.encode("latin-1"), data) for name, data in (entries.items() if isinstance(entries, dict) else entries)
+    ]
     table, start = [len(pairs).to_bytes(2, "little")], 2 + 12 * len(pairs)
     for name, data in pairs:
         table.append(struct.pack("<3I", name_hash(name), start, len(data)))
@@ -44,8 +46,8 @@ def unpack_icn(data):
     count, size = struct.unpack_from("<HI", data)
     assert size + 6 == len(data)
     result = []
-    for left, top, width, height, _, start in struct.iter_unpack("<hhHHBI", data[6:6 + 13 * count]):
-        stream, x, y, drawn = iter(data[6 + start:]), 0, 0, {}
+    for left, top, width, height, _, start in struct.iter_unpack("<hhHHBI", data[6 : 6 + 13 * count]):
+        stream, x, y, drawn = iter(data[6 + start :]), 0, 0, {}
         for code in iter(stream.__next__, 0x80):
             if code == 0xC0:
                 effect = next(stream)

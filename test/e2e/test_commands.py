@@ -17,9 +17,24 @@ def test_help_and_version():
     assert run("--version").stdout.startswith("creaturefs 1.")
 
 
-@pytest.mark.parametrize("words", ["", "only-one", "--nonsense a b", "-o nonsense a b", "-o cache=lots a b", "-o edits a b",
-                                   "-o up=x a b", "sync", "sync a b", "export a", "check --all a", "a b -o",
-                                   "-o edits=x,repack a b"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "",
+        "only-one",
+        "--nonsense a b",
+        "-o nonsense a b",
+        "-o cache=lots a b",
+        "-o edits a b",
+        "-o up=x a b",
+        "sync",
+        "sync a b",
+        "export a",
+        "check --all a",
+        "a b -o",
+        "-o edits=x,repack a b",
+    ],
+)
 def test_wrong_usage_exits_2(words, tmp_path):
     assert "creaturefs --help" in run(*words.split(), status=2, cwd=tmp_path).stderr
     assert not names(tmp_path)
@@ -29,10 +44,15 @@ def test_plain_sentences_for_what_cannot_be_mounted(game, tmp_path):
     (tmp_path / "letters").mkdir()
     (tmp_path / "letters/dear.txt").write_text("no game here")
     for words, sentence in [
-        (["letters", "mnt"], "letters is no game"), (["letters/dear.txt", "mnt"], "dear.txt is no game"),
-        (["absent", "mnt"], "absent: No such file"), ([game, game / "mnt"], "lies inside"), ([game, "."], "lies above"),
-        (["-o", "edits=mod", game, "mod/mnt"], "lies inside"), (["export", game, game / "out"], "lies inside"),
-        ([game, "letters/dear.txt"], "is a file"), (["sync", "letters"], "not a creaturefs mount point"),
+        (["letters", "mnt"], "letters is no game"),
+        (["letters/dear.txt", "mnt"], "dear.txt is no game"),
+        (["absent", "mnt"], "absent: No such file"),
+        ([game, game / "mnt"], "lies inside"),
+        ([game, "."], "lies above"),
+        (["-o", "edits=mod", game, "mod/mnt"], "lies inside"),
+        (["export", game, game / "out"], "lies inside"),
+        ([game, "letters/dear.txt"], "is a file"),
+        (["sync", "letters"], "not a creaturefs mount point"),
     ]:
         assert sentence in run(*words, status=1, cwd=tmp_path).stderr
     assert names(tmp_path) == ["heroes2", "letters"] and names(game) == ["DATA"]
@@ -43,7 +63,9 @@ def test_two_games_at_once_are_refused(demo, tmp_path):
 
 
 def test_a_missing_fuse_device_is_named(game, tmp_path):
-    result = sh("unshare -rm true || exit 77; unshare -rm sh -c 'mount -t tmpfs none /dev; creaturefs heroes2 mnt'", tmp_path)
+    result = sh(
+        "unshare -rm true || exit 77; unshare -rm sh -c 'mount -t tmpfs none /dev; creaturefs heroes2 mnt'", tmp_path
+    )
     if result.returncode == 77:
         pytest.skip("no private mount namespace to hide the device in")
     assert result.returncode == 1 and "/dev/fuse is missing" in result.stderr
@@ -71,7 +93,9 @@ def test_the_usual_fuse_options(game, mount):
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can run mount")
 def test_mount_by_type(game, tmp_path):
-    result = sh("mkdir mnt && mount.fuse3 heroes2 mnt -t creaturefs -o rw,nofail,cache=8 && ls mnt && umount mnt", tmp_path)
+    result = sh(
+        "mkdir mnt && mount.fuse3 heroes2 mnt -t creaturefs -o rw,nofail,cache=8 && ls mnt && umount mnt", tmp_path
+    )
     assert result.returncode == 0 and "tusk-brute" in result.stdout, result.stderr
 
 
@@ -98,8 +122,14 @@ def test_every_kind_of_source(game, mount, tmp_path):
     (loose / "Goblin.icn").write_bytes(stored["BRUTE.ICN"])
     (loose / "goblnfrm.BIN").write_bytes(stored["BRUTEFRM.BIN"])
     renamed = shutil.copy(archive_of(game), game / "DATA/old.bak")
-    for source, shown in [(game, CREATURES), (game / "DATA", CREATURES), (archive_of(game), CREATURES), (renamed, CREATURES),
-                          (loose, ["goblin"]), (loose / "goblnfrm.BIN", ["goblin"])]:
+    for source, shown in [
+        (game, CREATURES),
+        (game / "DATA", CREATURES),
+        (archive_of(game), CREATURES),
+        (renamed, CREATURES),
+        (loose, ["goblin"]),
+        (loose / "goblnfrm.BIN", ["goblin"]),
+    ]:
         assert names(mount(source, options="ro").point)[3:] == shown, source
 
 
@@ -126,7 +156,11 @@ def test_a_later_source_hides_an_earlier_one(game, mount, tmp_path):
     assert "step-time=480" in (served / "tusk-brute/frm.ini").read_text()
     set_keys(served / "tusk-brute/frm.ini", step_time=1)
     set_keys(served / "ember-drake/frm.ini", step_time=2)
-    assert (mod / "brutefrm.bin").read_bytes()[162] == 1 and step_time(game) == 640 and step_time(game, "DRAKEFRM.BIN") == 2
+    assert (
+        (mod / "brutefrm.bin").read_bytes()[162] == 1
+        and step_time(game) == 640
+        and step_time(game, "DRAKEFRM.BIN") == 2
+    )
     served.close()
     run("undo", mod)
     assert step_time(game, "DRAKEFRM.BIN") == 560
@@ -141,11 +175,17 @@ def test_export_is_the_tree(game, mount, tmp_path):
     assert names(tmp_path / "out") == ["_sprites", *CREATURES]
 
 
-@pytest.mark.parametrize("glob, wanted", [
-    ("*/frm.ini", [f"{name}/frm.ini" for name in CREATURES]),
-    ("BRUTE/default/standing/", [f"tusk-brute/default/standing/forward{end}" for end in (".gif", "/000.png", "/sequence.ini")]),
-    ("*drake*dying*.gif", ["ember-drake/default/dying/forward.gif"]),
-])
+@pytest.mark.parametrize(
+    "glob, wanted",
+    [
+        ("*/frm.ini", [f"{name}/frm.ini" for name in CREATURES]),
+        (
+            "BRUTE/default/standing/",
+            [f"tusk-brute/default/standing/forward{end}" for end in (".gif", "/000.png", "/sequence.ini")],
+        ),
+        ("*drake*dying*.gif", ["ember-drake/default/dying/forward.gif"]),
+    ],
+)
 def test_export_only(game, tmp_path, glob, wanted):
     run("export", "--only", glob, game, tmp_path / "out")
     assert sorted(snapshot(tmp_path / "out")) == wanted
@@ -153,7 +193,10 @@ def test_export_only(game, tmp_path, glob, wanted):
 
 
 def test_export_that_matches_nothing_fails(game, tmp_path):
-    assert "no path in the tree matches dragon" in run("export", "--only", "dragon", game, tmp_path / "out", status=1).stderr
+    assert (
+        "no path in the tree matches dragon"
+        in run("export", "--only", "dragon", game, tmp_path / "out", status=1).stderr
+    )
 
 
 def test_export_does_not_write_through_symlinks(game, tmp_path):

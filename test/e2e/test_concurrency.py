@@ -38,8 +38,12 @@ def read(point, stop):
     """Returns how many files it read. None of them is written at this path, so each must be whole."""
     count = 0
     while not stop.exists():
-        for path in [*frames(point / "tusk-brute/default/standing/forward"), point / "ember-drake/default/walk/forward.gif",
-                     point / "tusk-brute/folder.png", point / "hooded-ranger/default/main-move/forward.gif"]:
+        for path in [
+            *frames(point / "tusk-brute/default/standing/forward"),
+            point / "ember-drake/default/walk/forward.gif",
+            point / "tusk-brute/folder.png",
+            point / "hooded-ranger/default/main-move/forward.gif",
+        ]:
             Image.open(io.BytesIO(path.read_bytes())).load()
             count += 1
         assert len((point / "_files/DRAKEFRM.BIN").read_bytes()) == 821
@@ -55,7 +59,9 @@ def test_four_writers_and_four_readers(game, mount, tmp_path):
     place, last = a_coloured_place(wanted[1]), 99 + ROUNDS
     with concurrent.futures.ProcessPoolExecutor(8, multiprocessing.get_context("fork")) as pool:
         readers = [pool.submit(read, served.point, tmp_path / "stop") for _ in range(4)]
-        writers = [pool.submit(write, job, served.point) for job in (save_by_rename, save_in_place, add_and_remove_an_action)]
+        writers = [
+            pool.submit(write, job, served.point) for job in (save_by_rename, save_in_place, add_and_remove_an_action)
+        ]
         writers.append(pool.submit(write, paint, served.point, place))
         try:
             for writer in writers:

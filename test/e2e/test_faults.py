@@ -13,8 +13,10 @@ from driver import PROGRAM, TIMEOUT, content, names, repaint, run, snapshot
 from heroes2_files import BRUTE_FRAME, a_coloured_place, archive_of, brute_frames, set_keys, step_time, unpack_agg
 
 # Every call by which the daemon reads or changes files. It talks to the kernel with read and writev.
-CALLS = ("openat,close,pread64,write,copy_file_range,fsync,fchown,fchmod,getdents64,newfstatat,?access,?faccessat,"
-         "?mkdir,?mkdirat,?rename,?renameat,?unlink,?unlinkat")
+CALLS = (
+    "openat,close,pread64,write,copy_file_range,fsync,fchown,fchmod,getdents64,newfstatat,?access,?faccessat,"
+    "?mkdir,?mkdirat,?rename,?renameat,?unlink,?unlinkat"
+)
 FAULTS = {"fail": "error=EIO", "kill": "signal=KILL"}
 
 
@@ -77,10 +79,11 @@ def test_saves_with_a_fault_at_every_call(game, mount, tmp_path, fault, share):
         assert snapshot(trial)["DATA/HEROES2.AGG"] in [state["DATA/HEROES2.AGG"] for state in saves.states], injection
         mount(trial).close()
         # A save that was killed may have landed; one that was refused must not have.
-        assert snapshot(trial) in saves.states[done:done + (2 if fault == "kill" else 1)], injection
+        assert snapshot(trial) in saves.states[done : done + (2 if fault == "kill" else 1)], injection
         run("undo", "--all", trial)
         assert snapshot(trial) == saves.states[0] and not list(trial.rglob(".creaturefs-*")), injection
         return done
+
     assert attempt(None) == 3
     calls = list(every_call(log))
     outcomes = {attempt(f"{call}:{FAULTS[fault]}") for call in calls[share::4]}
@@ -104,14 +107,21 @@ def test_a_change_across_files_is_all_or_nothing(game, mount, tmp_path, fault):
         shutil.rmtree(trial, ignore_errors=True)
         shutil.copytree(game, trial)
         # LeakSanitizer cannot run under a tracer.
-        status = subprocess.run([*strace(log, injection), PROGRAM, "undo", "--all", trial / "DATA/extra"], capture_output=True,
-                                timeout=TIMEOUT, env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0", "TMPDIR": str(tmp_path)}).returncode
+        status = subprocess.run(
+            [*strace(log, injection), PROGRAM, "undo", "--all", trial / "DATA/extra"],
+            capture_output=True,
+            timeout=TIMEOUT,
+            env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0", "TMPDIR": str(tmp_path)},
+        ).returncode
         mount(trial / "DATA/HEROES2.AGG", trial / "DATA/extra").close()
         assert snapshot(trial) in ([old] if status == 0 else [old, new]), injection
         return snapshot(trial) == old
+
     assert attempt(None)
     # What comes before the history is first opened is the loader's and the sanitizers' business.
-    start = next(number for number, line in enumerate(re.findall(r"^\w+\(.*", log.read_text(), re.M)) if "/intent" in line)
+    start = next(
+        number for number, line in enumerate(re.findall(r"^\w+\(.*", log.read_text(), re.M)) if "/intent" in line
+    )
     assert {attempt(f"{call}:{FAULTS[fault]}") for call in list(every_call(log))[start:]} == {False, True}
 
 
@@ -120,12 +130,15 @@ def small_disk(game, tmp_path):
     """The game on a disk of its own, with a function that leaves only so many bytes free."""
     disk = tmp_path / "disk"
     disk.mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m", "none", disk], capture_output=True, timeout=TIMEOUT).returncode:
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=4m", "none", disk], capture_output=True, timeout=TIMEOUT
+    ).returncode:
         pytest.skip("only root can mount a small tmpfs")
 
     def leave(free):
         (disk / "filler").write_bytes(b"")
         (disk / "filler").write_bytes(bytes(max(shutil.disk_usage(disk).free - free, 0)))
+
     yield shutil.copytree(game, disk / "game"), leave
     subprocess.run(["umount", "-l", disk], check=True, timeout=TIMEOUT)
 
@@ -137,7 +150,9 @@ def test_a_full_disk_gives_enospc_and_changes_nothing(small_disk, mount, tmp_pat
         leave(free)
         with pytest.raises(OSError) as refusal:
             set_keys(served / "tusk-brute/frm.ini", step_time=1)
-        assert refusal.value.errno == errno.ENOSPC and snapshot(game) == before and not list(game.rglob(".creaturefs-*"))
+        assert (
+            refusal.value.errno == errno.ENOSPC and snapshot(game) == before and not list(game.rglob(".creaturefs-*"))
+        )
         with open(re.search(r"kept in (.*)", (served / "tusk-brute/frm.ini.error.txt").read_text())[1]) as kept:
             assert "step-time=1\n" in kept.read()
     leave(2**20)

@@ -14,7 +14,7 @@ CYCLING = 215
 
 def colour_of(path, index):
     with Image.open(path) as picture:
-        return (*picture.getpalette()[3 * index:3 * index + 3], 255)
+        return (*picture.getpalette()[3 * index : 3 * index + 3], 255)
 
 
 def ring_of(frame):
@@ -32,11 +32,18 @@ def test_one_pixel_changes_one_pixel(game, mount, mode):
     assert unpack_agg(archive_of(game)) | {"BRUTE.ICN": None} == others | {"BRUTE.ICN": None}
 
 
-@pytest.mark.parametrize("command", [
-    "mogrify $F", "mogrify -define png:color-type=6 $F", "convert $F PNG64:$F", "mogrify -interlace PNG $F",
-    "optipng -quiet -force -o2 $F", "pngquant --force --ext .png 256 $F",
-    "mogrify -background none -gravity center -extent 300x400 $F",
-])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mogrify $F",
+        "mogrify -define png:color-type=6 $F",
+        "convert $F PNG64:$F",
+        "mogrify -interlace PNG $F",
+        "optipng -quiet -force -o2 $F",
+        "pngquant --force --ext .png 256 $F",
+        "mogrify -background none -gravity center -extent 300x400 $F",
+    ],
+)
 def test_tools_that_change_no_pixel_change_no_byte(game, mount, command):
     served = mount(game)
     repaint(served / BRUTE_FRAME, {a_coloured_place(brute_frames(game)[STANDING]): CYCLING})
@@ -47,9 +54,16 @@ def test_tools_that_change_no_pixel_change_no_byte(game, mount, command):
     assert result.returncode == 0 and snapshot(game) == before and content(served / BRUTE_FRAME) == shown
 
 
-@pytest.mark.parametrize("options", ["-depth 1 -define png:color-type=3 -define png:bit-depth=1", "-define png:color-type=4",
-                                     "-define png:color-type=4 -define png:bit-depth=16", "-define png:format=png64",
-                                     "-define png:format=png8"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-depth 1 -define png:color-type=3 -define png:bit-depth=1",
+        "-define png:color-type=4",
+        "-define png:color-type=4 -define png:bit-depth=16",
+        "-define png:format=png64",
+        "-define png:format=png8",
+    ],
+)
 def test_any_colour_type_and_depth(game, mount, tmp_path, options):
     served = mount(game)
     if "bit-depth=1" in options.split()[-1] and "16" not in options:
@@ -58,7 +72,9 @@ def test_any_colour_type_and_depth(game, mount, tmp_path, options):
         picture.putpixel((4, 1), 1)
         picture.save(tmp_path / "dot.png", bits=1, transparency=0)
     else:
-        assert sh(f"convert -size 7x5 xc:none -fill white -draw 'point 4,1' {options} dot.png", tmp_path).returncode == 0
+        assert (
+            sh(f"convert -size 7x5 xc:none -fill white -draw 'point 4,1' {options} dot.png", tmp_path).returncode == 0
+        )
     shutil.copyfile(tmp_path / "dot.png", served / "_sprites/BRUTE.ICN/000.png")
     assert brute_frames(game)[0] == {(1, -1): 244}
 
@@ -67,14 +83,26 @@ def test_painting_in_rgba(game, mount):
     served, before = mount(game), brute_frames(game)[STANDING]
     path = served / BRUTE_FRAME
     inside = [place for place in sorted(before) if place not in ring_of(before) and before[place] >= 10][200:]
-    paints = {"black": (0, 0, 0, 255), "cycling": colour_of(path, CYCLING), "shadow": colour_of(path, 4),
-              "transparent": colour_of(path, 0), "lime": (0, 255, 0, 255)}
+    paints = {
+        "black": (0, 0, 0, 255),
+        "cycling": colour_of(path, CYCLING),
+        "shadow": colour_of(path, 4),
+        "transparent": colour_of(path, 0),
+        "lime": (0, 255, 0, 255),
+    }
     places = dict(zip(paints, inside))
-    repaint(path, {places[name]: colour for name, colour in paints.items()} | {(-30, -30): (0, 0, 0, 128), (-30, -20): (255, 0, 0, 63)},
-            "RGBA")
+    repaint(
+        path,
+        {places[name]: colour for name, colour in paints.items()}
+        | {(-30, -30): (0, 0, 0, 128), (-30, -20): (255, 0, 0, 63)},
+        "RGBA",
+    )
     after = brute_frames(game)[STANDING]
     assert after[places["black"]] == 245 and after[-30, -30] == 4 and (-30, -20) not in after
-    assert all(10 <= after[place] <= 213 or 222 <= after[place] <= 230 or 242 <= after[place] <= 245 for place in places.values())
+    assert all(
+        10 <= after[place] <= 213 or 222 <= after[place] <= 230 or 242 <= after[place] <= 245
+        for place in places.values()
+    )
     assert "no close colour in the game; see _sprites/BRUTE.ICN/palette.gpl" in served.log()
 
 
@@ -99,7 +127,12 @@ def test_a_new_shape_gets_a_new_outline_even_when_saved_twice(game, mount, tmp_p
 
 def test_moving_pixels_moves_the_frame_with_its_shadow(game, mount):
     served, before = mount(game), brute_frames(game)[STANDING]
-    assert sh(f"mogrify -background none -gravity center -extent 400x400 -roll +100-7 {BRUTE_FRAME}", served.point).returncode == 0
+    assert (
+        sh(
+            f"mogrify -background none -gravity center -extent 400x400 -roll +100-7 {BRUTE_FRAME}", served.point
+        ).returncode
+        == 0
+    )
     served.sync()
     moved = {(x + 100, y - 7): index for (x, y), index in before.items()}
     after = brute_frames(game)[STANDING]
@@ -137,7 +170,9 @@ def test_a_batch_changes_a_shared_frame_once_and_is_one_change(game, mount):
     for path in frames(folders[0]) + frames(folders[1]) + frames(served / "_sprites/BRUTE.ICN"):
         repaint(path, {place: index + 1 for place, index in pixels(path).items() if 10 <= index < 200})
     served.sync()
-    assert brute_frames(game) == [{place: index + (10 <= index < 200) for place, index in frame.items()} for frame in before]
+    assert brute_frames(game) == [
+        {place: index + (10 <= index < 200) for place, index in frame.items()} for frame in before
+    ]
     assert run("log", served.point).stdout.count("change ") == 1
     run("undo", served.point)
     assert snapshot(game) == original
@@ -145,7 +180,7 @@ def test_a_batch_changes_a_shared_frame_once_and_is_one_change(game, mount):
 
 def test_a_batch_shows_the_old_pictures_until_it_ends_by_itself(game, mount):
     served, before = mount(game), brute_frames(game)
-    first, second = frames(served / "_sprites/BRUTE.ICN")[STANDING:STANDING + 2]
+    first, second = frames(served / "_sprites/BRUTE.ICN")[STANDING : STANDING + 2]
     repaint(first, {a_coloured_place(before[1]): 200})
     repacked = archive_of(game).stat().st_ino
     repaint(second, {a_coloured_place(before[2]): (252, 252, 252, 255)}, "RGBA")
@@ -160,8 +195,13 @@ def test_an_unchanged_copy_elsewhere_does_not_undo_an_edit_but_the_same_path_doe
     run("export", "--only", "tusk-brute", "--only", "_sprites/BRUTE.ICN", game, tmp_path / "out")
     place = a_coloured_place(before[STANDING])
     repaint(served / BRUTE_FRAME, {place: 200})
-    assert sh(f"cp tusk-brute/frm.ini {served.point}/tusk-brute; cp _sprites/BRUTE.ICN/*.png {served.point}/_sprites/BRUTE.ICN",
-              tmp_path / "out").returncode == 0
+    assert (
+        sh(
+            f"cp --parents tusk-brute/frm.ini _sprites/BRUTE.ICN/*.png {served.point}",
+            tmp_path / "out",
+        ).returncode
+        == 0
+    )
     served.sync()
     assert brute_frames(game)[STANDING][place] == 200
     edited = content(served / BRUTE_FRAME)
@@ -193,10 +233,16 @@ def test_new_sprite_files_and_frames_in_any_order(game, mount):
         shutil.copyfile(served / f"_sprites/BRUTE.ICN/00{number}.png", new / f"00{number}.png")
     assert names(new) == ["000.png", "001.png", "002.png", "003.png", "palette.gpl"]
     served.sync()
-    assert unpack_icn(unpack_agg(archive_of(game))["WISP.ICN"]) == brute_frames(game)[:4] == [pixels(path) for path in frames(new)]
+    assert (
+        unpack_icn(unpack_agg(archive_of(game))["WISP.ICN"])
+        == brute_frames(game)[:4]
+        == [pixels(path) for path in frames(new)]
+    )
 
 
-@pytest.mark.parametrize("path", ["_sprites/NAMETOOLONGFORIT.ICN", "_sprites/notes", "tusk-brute/more", ".Trash-1000", "_files/X.ICN"])
+@pytest.mark.parametrize(
+    "path", ["_sprites/NAMETOOLONGFORIT.ICN", "_sprites/notes", "tusk-brute/more", ".Trash-1000", "_files/X.ICN"]
+)
 def test_other_folders_cannot_be_made(game, mount, path):
     served, before = mount(game), snapshot(game)
     with pytest.raises(OSError):

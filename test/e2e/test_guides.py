@@ -17,7 +17,9 @@ GUIDES = {section.partition("\n")[0]: commands_in(section) for section in SECTIO
 
 
 def retimed(folder, pristine, output):
-    assert step_time(folder / "games/heroes2") == 320 and "frame-ms=40\n" in output and "is not a whole number" in output
+    assert (
+        step_time(folder / "games/heroes2") == 320 and "frame-ms=40\n" in output and "is not a whole number" in output
+    )
 
 
 def repainted(folder, pristine, output):
@@ -33,8 +35,14 @@ def recoloured(folder, pristine, output):
 
 def filmed(folder, pristine, output):
     width, height = Image.open(folder / "mnt/ember-drake/default/walk/forward/000.png").size
-    assert Image.open(folder / "drake-sheet.png").size == (8 * width, height) and Image.open(folder / "drake.gif").n_frames == 8
-    assert sh("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 drake.webm", folder).stdout == "8\n"
+    assert (
+        Image.open(folder / "drake-sheet.png").size == (8 * width, height)
+        and Image.open(folder / "drake.gif").n_frames == 8
+    )
+    assert (
+        sh("ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 drake.webm", folder).stdout
+        == "8\n"
+    )
     assert len(snapshot(folder / "walks")) == 3
 
 
@@ -45,7 +53,9 @@ def added(folder, pristine, output):
 
 
 def swapped(folder, pristine, output):
-    assert snapshot(folder / "games/rift") != snapshot(pristine / "rift") and content(folder / "waving.glb").startswith(b"glTF")
+    assert snapshot(folder / "games/rift") != snapshot(pristine / "rift") and content(folder / "waving.glb").startswith(
+        b"glTF"
+    )
 
 
 def shipped(folder, pristine, output):
@@ -58,9 +68,16 @@ def undone(folder, pristine, output):
     assert snapshot(folder / "games") == snapshot(pristine) and output.count("undid change") == 2
 
 
-OUTCOMES = {"Retime a creature": retimed, "Repaint a frame": repainted, "Recolour a creature": recoloured,
-            "Make a GIF, a video or a sprite sheet": filmed, "Add a creature": added, "Swap a RIFT clip": swapped,
-            "Ship a mod": shipped, "Undo": undone}
+OUTCOMES = {
+    "Retime a creature": retimed,
+    "Repaint a frame": repainted,
+    "Recolour a creature": recoloured,
+    "Make a GIF, a video or a sprite sheet": filmed,
+    "Add a creature": added,
+    "Swap a RIFT clip": swapped,
+    "Ship a mod": shipped,
+    "Undo": undone,
+}
 
 
 def follow(commands, folder):

@@ -23,13 +23,41 @@ def delays(path):
 
 def test_a_creature_folder(game, mount):
     served = mount(game)
-    assert names(served / "tusk-brute") == [".directory", "_sprites", "creature.ini", "default", "folder.png", "frm.ini"]
-    assert names(served / "tusk-brute/default") == ["dying", "fidget-1", "full-move", "main-move", "melee-attack",
-                                                    "melee-attack-return", "standing", "walk", "wince", "wince-return"]
-    assert names(served / "tusk-brute/default/melee-attack") == ["down", "down.gif", "forward", "forward.gif", "up", "up.gif"]
+    assert names(served / "tusk-brute") == [
+        ".directory",
+        "_sprites",
+        "creature.ini",
+        "default",
+        "folder.png",
+        "frm.ini",
+    ]
+    assert names(served / "tusk-brute/default") == [
+        "dying",
+        "fidget-1",
+        "full-move",
+        "main-move",
+        "melee-attack",
+        "melee-attack-return",
+        "standing",
+        "walk",
+        "wince",
+        "wince-return",
+    ]
+    assert names(served / "tusk-brute/default/melee-attack") == [
+        "down",
+        "down.gif",
+        "forward",
+        "forward.gif",
+        "up",
+        "up.gif",
+    ]
     assert dict(ini(served / "hooded-ranger/creature.ini", "creature")) == {
-        "id": "ranger", "game": "heroes2", "scheme": "walker", "files": "RANGER.ICN,RANGRFRM.BIN,RANG_MSL.ICN",
-        "shared-with": ""}
+        "id": "ranger",
+        "game": "heroes2",
+        "scheme": "walker",
+        "files": "RANGER.ICN,RANGRFRM.BIN,RANG_MSL.ICN",
+        "shared-with": "",
+    }
     assert os.readlink(served / "BRUTE") == os.readlink(served / "brute") == "tusk-brute"
     assert names(served / "tusk-brute/_sprites/BRUTE.ICN") == names(served / "_sprites/BRUTE.ICN")
     with Image.open(served / "tusk-brute/folder.png") as portrait:
@@ -63,14 +91,18 @@ def test_shadows_and_outlines_have_colours_of_their_own(game, mount):
     with Image.open(mount(game) / BRUTE_FRAME) as picture:
         colours = list(zip(*[iter(picture.getpalette())] * 3))
         alphas = picture.info["transparency"]
-    assert alphas[0] == alphas[5] == 0 and all(128 <= alphas[index] < 255 and max(colours[index]) < 20 for index in (1, 2, 3, 4, 6, 7))
+    assert alphas[0] == alphas[5] == 0 and all(
+        128 <= alphas[index] < 255 and max(colours[index]) < 20 for index in (1, 2, 3, 4, 6, 7)
+    )
     assert all(colours.count(colours[index]) == 1 and any(colours[index]) for index in range(8))
 
 
 def test_gifs_keep_the_games_time(game, mount):
     served = mount(game)
     actions = served / "tusk-brute/default"
-    assert delays(actions / "main-move/forward.gif") == [80] * 8 and delays(actions / "fidget-1/forward.gif") == [150] * 8
+    assert (
+        delays(actions / "main-move/forward.gif") == [80] * 8 and delays(actions / "fidget-1/forward.gif") == [150] * 8
+    )
     assert delays(actions / "melee-attack/up.gif") == [120] * 7, "an attack includes its return"
     set_keys(served / "tusk-brute/frm.ini", step_time=500)
     assert sum(delays(actions / "walk/forward.gif")) == 1500
@@ -81,7 +113,9 @@ def test_walk_is_three_hexes_on_the_spot_and_read_only(game, mount):
     stride = [pixels(path) for path in frames(served / "tusk-brute/default/main-move/forward")]
     still = [{(x - 44 * step // 8, y): index for (x, y), index in frame.items()} for step, frame in enumerate(stride)]
     walk = frames(served / "tusk-brute/default/walk/forward")
-    assert [pixels(path) for path in walk] == still * 3 and len(frames(served / "ember-drake/default/walk/forward")) == 8
+    assert [pixels(path) for path in walk] == still * 3 and len(
+        frames(served / "ember-drake/default/walk/forward")
+    ) == 8
     with pytest.raises(PermissionError):
         walk[0].write_bytes(walk[1].read_bytes())
 
@@ -90,7 +124,15 @@ def test_missiles_have_an_orientation_for_each_angle(game, mount):
     served = mount(game)
     missile = served / "hooded-ranger/default/missile"
     set_keys(served / "hooded-ranger/frm.ini", projectile_dir_angle="90,45,26.565,0,-20,-45,-90")
-    assert [name for name in names(missile) if "." not in name] == ["down-20", "down-45", "down-90", "forward", "up-27", "up-45", "up-90"]
+    assert [name for name in names(missile) if "." not in name] == [
+        "down-20",
+        "down-45",
+        "down-90",
+        "forward",
+        "up-27",
+        "up-45",
+        "up-90",
+    ]
     assert pixels(missile / "up-27/000.png") == unpack_icn(unpack_agg(archive_of(game))["RANG_MSL.ICN"])[2]
 
 
@@ -98,8 +140,14 @@ def test_the_tree_follows_the_ini_and_canvases_never_shrink(game, mount):
     served = mount(game)
     dying = served / "tusk-brute/default/dying/forward"
     size = Image.open(dying / "000.png").size
-    set_keys(served / "tusk-brute/frm.ini", dying_animation="1,-1", dying_animation_length=2, wince_animation_length=0,
-             fidget_2_animation=3, fidget_2_animation_length=1)
+    set_keys(
+        served / "tusk-brute/frm.ini",
+        dying_animation="1,-1",
+        dying_animation_length=2,
+        wince_animation_length=0,
+        fidget_2_animation=3,
+        fidget_2_animation_length=1,
+    )
     assert [pixels(path) for path in frames(dying)] == [brute_frames(game)[1], {}]
     assert Image.open(dying / "000.png").size == size and "plays frame -1" in served.log()
     assert not (served / "tusk-brute/default/wince").exists() and "fidget-2" in names(served / "tusk-brute/default")
@@ -107,9 +155,16 @@ def test_the_tree_follows_the_ini_and_canvases_never_shrink(game, mount):
 
 def test_built_in_names_shared_frms_and_missing_halves(game, mount, tmp_path):
     stored = unpack_agg(archive_of(game))
-    archive = pack_agg(tmp_path / "far/x.agg", {"PIKEMAN2.ICN": stored["BRUTE.ICN"], "PIKMNFRM.BIN": stored["BRUTEFRM.BIN"],
-                                                "WOLF.ICN": stored["DRAKE.ICN"], "WISP.BIN": stored["DRAKEFRM.BIN"],
-                                                "DIALOG.BIN": bytes(269)})
+    archive = pack_agg(
+        tmp_path / "far/x.agg",
+        {
+            "PIKEMAN2.ICN": stored["BRUTE.ICN"],
+            "PIKMNFRM.BIN": stored["BRUTEFRM.BIN"],
+            "WOLF.ICN": stored["DRAKE.ICN"],
+            "WISP.BIN": stored["DRAKEFRM.BIN"],
+            "DIALOG.BIN": bytes(269),
+        },
+    )
     served = mount(archive)
     assert names(served.point)[3:] == ["pikeman", "veteran-pikeman", "wisp", "wolf"]
     assert names(served / "pikeman") == ["creature.ini", "frm.ini"] and "folder.png" in names(served / "wolf")
@@ -126,6 +181,7 @@ def test_the_palette_is_found_beside_a_source_or_is_grey(game, mount, tmp_path):
     def colour_20():
         served = mount(archive, options="ro")
         return Image.open(served / "_sprites/GOBLIN.ICN/001.png").getpalette()[60:63], served.log()
+
     colour, log = colour_20()
     assert colour == [20, 20, 20] and "KB.PAL" in log
     shutil.copy(archive_of(game), archive.parent)
@@ -161,8 +217,14 @@ def test_damage_hides_nothing_else(game, mount, tmp_path):
     assert frames(served / "hooded-ranger/default/dying/forward") and content(served / "_files/BRUTE.ICN")
     assert "default" not in names(served / "tusk-brute") and "frm.ini" not in names(served / "ember-drake")
     assert "cut short after 500" in (served / "_sprites/BRUTE.ICN/error.txt").read_text()
-    for report in (served.log(), run("check", game, status=1).stderr, run("export", game, tmp_path / "out", status=1).stderr):
-        assert all(name in report for name in ("BRUTE.ICN: offset 2", "DRAKEFRM.BIN: offset 5", "HEROES2X.AGG: offset 0"))
+    for report in (
+        served.log(),
+        run("check", game, status=1).stderr,
+        run("export", game, tmp_path / "out", status=1).stderr,
+    ):
+        assert all(
+            name in report for name in ("BRUTE.ICN: offset 2", "DRAKEFRM.BIN: offset 5", "HEROES2X.AGG: offset 0")
+        )
     assert frames(tmp_path / "out/hooded-ranger/default/dying/forward")
     (served / "_files/BRUTE.ICN").write_bytes(stored["BRUTE.ICN"])
     assert frames(served / "tusk-brute/default/dying/forward")
@@ -171,19 +233,43 @@ def test_damage_hides_nothing_else(game, mount, tmp_path):
 def test_a_few_bytes_cannot_claim_endless_pixels(tmp_path):
     count = 30000
     header = bytes.fromhex("0000 0000 0010 0010 00") + (13 * count).to_bytes(4, "little")
-    (tmp_path / "BOMB.ICN").write_bytes(count.to_bytes(2, "little") + (13 * count + 1).to_bytes(4, "little") + header * count + b"\x80")
+    (tmp_path / "BOMB.ICN").write_bytes(
+        count.to_bytes(2, "little") + (13 * count + 1).to_bytes(4, "little") + header * count + b"\x80"
+    )
     assert "limit of 256 MiB" in run("check", tmp_path / "BOMB.ICN", status=1).stderr
 
 
 def test_hostile_names_stay_plain(game, mount, tmp_path):
     stored = unpack_agg(archive_of(game))
     icn, frm = stored["BRUTE.ICN"], stored["BRUTEFRM.BIN"]
-    pack_agg(archive_of(game), [*stored.items(), ("../../X.ICN", icn), ("../../X.BIN", frm), ("A\nB;.ICN", icn), ("A\nB;.BIN", frm),
-                                ("..", b"dots"), ("\xb5\\.82M", b"micro"), ("TWICE.82M", b"first"), ("twice.82m", b"second")])
-    (game / "DATA/creatures.xml").write_text("<creatures>" + "".join(
-        f'<creature name-singular="{name}" icn="{icn}" frm="BRUTEFRM.BIN"/>'
-        for name, icn in [("../up", "BRUTE.ICN"), ("_files", "DRAKE.ICN"), ("a&#10;b", "RANGER.ICN"), ("../up", "RANGER.ICN"), ("", "NONE.ICN")]
-    ) + "</creatures>")
+    pack_agg(
+        archive_of(game),
+        [
+            *stored.items(),
+            ("../../X.ICN", icn),
+            ("../../X.BIN", frm),
+            ("A\nB;.ICN", icn),
+            ("A\nB;.BIN", frm),
+            ("..", b"dots"),
+            ("\xb5\\.82M", b"micro"),
+            ("TWICE.82M", b"first"),
+            ("twice.82m", b"second"),
+        ],
+    )
+    (game / "DATA/creatures.xml").write_text(
+        "<creatures>"
+        + "".join(
+            f'<creature name-singular="{name}" icn="{icn}" frm="BRUTEFRM.BIN"/>'
+            for name, icn in [
+                ("../up", "BRUTE.ICN"),
+                ("_files", "DRAKE.ICN"),
+                ("a&#10;b", "RANGER.ICN"),
+                ("../up", "RANGER.ICN"),
+                ("", "NONE.ICN"),
+            ]
+        )
+        + "</creatures>"
+    )
     served = mount(game, options=f"edits={tmp_path}/deep/mod")
     assert {"%2E.", "..%2F..%2FX.ICN", "A%0AB;.ICN", "µ%5C.82M"} <= set(names(served / "_files"))
     assert content(served / "_files/TWICE.82M") == b"first"

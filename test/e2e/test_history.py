@@ -8,15 +8,28 @@ import zlib
 import pytest
 
 from driver import ROOT, content, names, pixels, repaint, run, snapshot, wait_until
-from heroes2_files import (BRUTE_FRAME, STEP_TIME, a_coloured_place, archive_of, brute_frames, name_hash, pack_agg, set_keys,
-                           step_time, unpack_agg)
+from heroes2_files import (
+    BRUTE_FRAME,
+    STEP_TIME,
+    a_coloured_place,
+    archive_of,
+    brute_frames,
+    name_hash,
+    pack_agg,
+    set_keys,
+    step_time,
+    unpack_agg,
+)
 
 INI = "tusk-brute/frm.ini"
 
 
 def change_outside(game, **entries):
     """Replaces the archive as another packer would."""
-    theirs = pack_agg(game.parent / "theirs", unpack_agg(archive_of(game)) | {name.replace("_", "."): data for name, data in entries.items()})
+    theirs = pack_agg(
+        game.parent / "theirs",
+        unpack_agg(archive_of(game)) | {name.replace("_", "."): data for name, data in entries.items()},
+    )
     theirs.replace(archive_of(game))
 
 
@@ -31,7 +44,10 @@ def test_log_and_undo(game, mount, via):
     subject = served.point if via == "mount point" else game
     lines = run("log", subject).stdout.splitlines()
     assert [line.split()[:2] + line.split()[-1:] for line in lines[::2]] == [
-        ["change", "3", "_sprites/NEW.ICN"], ["change", "2", INI], ["change", "1", INI]]
+        ["change", "3", "_sprites/NEW.ICN"],
+        ["change", "2", INI],
+        ["change", "1", INI],
+    ]
     assert lines[1::2] == ["    added NEW.ICN in HEROES2.AGG"] + ["    changed BRUTEFRM.BIN in HEROES2.AGG"] * 2
     assert "NEW.ICN" in run("undo", subject).stdout and "NEW.ICN" not in unpack_agg(archive_of(game))
     run("undo", subject)
@@ -62,8 +78,12 @@ def test_an_untidy_archive_comes_back_byte_for_byte(game, mount, tmp_path):
     table = [(b"b.82m", 9, 4), (b"A.82M", 2, 5), (b"TWIN.82M", 2, 5), (b"EMPTY.82M", 9, 0)]
     archive = tmp_path / "far/odd.agg"
     archive.parent.mkdir()
-    archive.write_bytes(b"\4\0" + b"".join(struct.pack("<3I", name_hash(name), 50 + at, size) for name, at, size in table)
-                        + b"..first..last..." + b"".join((name + b"\0").ljust(15, b"?") for name, _, _ in table))
+    archive.write_bytes(
+        b"\4\0"
+        + b"".join(struct.pack("<3I", name_hash(name), 50 + at, size) for name, at, size in table)
+        + b"..first..last..."
+        + b"".join((name + b"\0").ljust(15, b"?") for name, _, _ in table)
+    )
     original, wanted = archive.read_bytes(), unpack_agg(archive)
     served = mount(archive)
     for name in ("A.82M", "EMPTY.82M", "NEW.82M", "TWIN.82M", "b.82m"):
@@ -86,10 +106,16 @@ def test_undo_touches_only_its_own_and_refuses_what_others_changed(game, mount):
     served.close()
     change_outside(game, BRUTEFRM_BIN=bytes(821), THEIRS_82M=b"sound")
     before = snapshot(game)
-    assert "BRUTEFRM.BIN: someone else has changed it" in run("undo", game, status=1).stderr and snapshot(game) == before
+    assert (
+        "BRUTEFRM.BIN: someone else has changed it" in run("undo", game, status=1).stderr and snapshot(game) == before
+    )
     run("undo", "--all", game, status=1)
     stored = unpack_agg(archive_of(game))
-    assert (stored["BRUTEFRM.BIN"], stored["THEIRS.82M"], step_time(game, "DRAKEFRM.BIN")) == (bytes(821), b"sound", 560)
+    assert (stored["BRUTEFRM.BIN"], stored["THEIRS.82M"], step_time(game, "DRAKEFRM.BIN")) == (
+        bytes(821),
+        b"sound",
+        560,
+    )
 
 
 def test_archives_in_one_folder_undo_apart(tmp_path, mount):

@@ -10,7 +10,9 @@ from driver import PROGRAM, ROOT, names, sh, snapshot
 
 SOURCES = ["Makefile", "README.md", "docs", "include", "packaging", "scripts", "src"]
 TRY_EVERY_DEMO = """set -e; "$P" demo games
-    for game in heroes2 infinity rift; do "$P" games/$game mnt; cat mnt/[!_]*/folder.png | wc -c; "$P" unmount mnt; done"""
+    for game in heroes2 infinity rift; do
+        "$P" games/$game mnt; cat mnt/[!_]*/folder.png | wc -c; "$P" unmount mnt
+    done"""
 
 
 def fresh_checkout(tmp_path):
@@ -25,42 +27,69 @@ def fresh_checkout(tmp_path):
 def test_demo_install_and_deb_from_a_fresh_checkout(tmp_path):
     checkout = fresh_checkout(tmp_path)
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("MAKE", "FLAVOUR"))}
-    built = subprocess.run(["bash", "-ec", f"scripts/demo; make deb; make install PREFIX='{tmp_path}/my prefix'; "
-                            f"make install DESTDIR={tmp_path}/gone; make uninstall DESTDIR={tmp_path}/gone"],
-                           cwd=checkout, env=environment, capture_output=True, text=True, timeout=800)
+    built = subprocess.run(
+        [
+            "bash",
+            "-ec",
+            f"scripts/demo; make deb; make install PREFIX='{tmp_path}/my prefix'; "
+            f"make install DESTDIR={tmp_path}/gone; make uninstall DESTDIR={tmp_path}/gone",
+        ],
+        cwd=checkout,
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=800,
+    )
     assert built.returncode == 0, built.stderr
     suggested = re.findall(r"(?:^ {7}|done: )((?:sed|build/).*)", built.stdout, re.M)
     assert len(suggested) == 3 and "undid change 1" in sh("set -e\n" + "\n".join(suggested), checkout).stdout
     assert not snapshot(tmp_path / "gone")
 
-    package, = checkout.glob("build/creaturefs_1.*_*.deb")
+    (package,) = checkout.glob("build/creaturefs_1.*_*.deb")
     depends = sh(f"dpkg-deb -x {package} unpacked && dpkg-deb -f {package} Depends", tmp_path).stdout
-    assert all(name in depends for name in ("fuse3,", "libfuse3", "zlib1g", "libspng", "libinih", "libexpat", "libsqlite3", "libjansson"))
+    assert all(
+        name in depends
+        for name in ("fuse3,", "libfuse3", "zlib1g", "libspng", "libinih", "libexpat", "libsqlite3", "libjansson")
+    )
     shutil.rmtree(checkout)
     for number, prefix in enumerate((tmp_path / "my prefix", tmp_path / "unpacked/usr")):
-        assert names(prefix / "share/man/man1") and names(prefix / "share/bash-completion/completions") == ["creaturefs"]
+        assert names(prefix / "share/man/man1") and names(prefix / "share/bash-completion/completions") == [
+            "creaturefs"
+        ]
         (tmp_path / str(number)).mkdir()
         tried = sh(TRY_EVERY_DEMO, tmp_path / str(number), P=prefix / "bin/creaturefs")
         assert tried.returncode == 0 and all(int(size) > 1000 for size in tried.stdout.split()[3:]), tried.stderr
 
 
-@pytest.mark.parametrize("line, words, offered", [
-    ("creaturefs un", "creaturefs un", ["unmount", "undo"]),
-    ("creaturefs undo --", "creaturefs undo --", ["--all"]),
-    ("creaturefs -o ro,ca", "creaturefs -o ro,ca", ["ro,cache="]),
-    ("creaturefs -o up=", "creaturefs -o up =", ["y", "z"]),
-    ("creaturefs check ga", "creaturefs check ga", ["game"]),
-])
+@pytest.mark.parametrize(
+    "line, words, offered",
+    [
+        ("creaturefs un", "creaturefs un", ["unmount", "undo"]),
+        ("creaturefs undo --", "creaturefs undo --", ["--all"]),
+        ("creaturefs -o ro,ca", "creaturefs -o ro,ca", ["ro,cache="]),
+        ("creaturefs -o up=", "creaturefs -o up =", ["y", "z"]),
+        ("creaturefs check ga", "creaturefs check ga", ["game"]),
+    ],
+)
 def test_bash_completion(tmp_path, line, words, offered):
     (tmp_path / "game").mkdir()
-    script = (f". {ROOT}/packaging/creaturefs.bash; COMP_POINT=${{#COMP_LINE}} COMP_WORDS=({words}); "
-              'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _creaturefs; echo "${COMPREPLY[@]}"')
+    script = (
+        f". {ROOT}/packaging/creaturefs.bash; COMP_POINT=${{#COMP_LINE}} COMP_WORDS=({words}); "
+        'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _creaturefs; echo "${COMPREPLY[@]}"'
+    )
     assert sh(script, tmp_path, COMP_LINE=line).stdout.split() == offered
 
 
-@pytest.mark.parametrize("file, header", [("src/tree/tree.c", '"creaturefs/heroes2/game.h"'), ("src/rift/game.c", '"creaturefs/heroes2/icn.h"'),
-                                          ("src/image/gif.c", '"creaturefs/store/store.h"'), ("src/cli/main.c", "<fuse_lowlevel.h>"),
-                                          ("include/creaturefs/base/map.h", '"../tree/tree.h"')])
+@pytest.mark.parametrize(
+    "file, header",
+    [
+        ("src/tree/tree.c", '"creaturefs/heroes2/game.h"'),
+        ("src/rift/game.c", '"creaturefs/heroes2/icn.h"'),
+        ("src/image/gif.c", '"creaturefs/store/store.h"'),
+        ("src/cli/main.c", "<fuse_lowlevel.h>"),
+        ("include/creaturefs/base/map.h", '"../tree/tree.h"'),
+    ],
+)
 def test_the_layer_check_finds_a_wrong_include(tmp_path, file, header):
     checkout = fresh_checkout(tmp_path)
     with open(checkout / file, "a") as source:

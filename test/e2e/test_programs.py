@@ -11,7 +11,8 @@ from heroes2_files import BRUTE_FRAME, a_coloured_place, brute_frames, step_time
 # Editors make no backups under the temporary folder unless told to.
 VIM_STEPS = """-i NONE -es -c 'set backupskip= writebackup' -c "/^step-time=/s/.*/$LINE/" -c wq frm.ini"""
 EMACS = """emacs -Q --batch --eval "(progn (setq backup-enable-predicate (lambda (name) t) make-backup-files t)
-    (find-file \\"frm.ini\\") (setq backup-inhibited nil) (re-search-forward \\"^step-time=.*\\") (replace-match \\"$LINE\\")
+    (find-file \\"frm.ini\\") (setq backup-inhibited nil)
+    (re-search-forward \\"^step-time=.*\\") (replace-match \\"$LINE\\")
     (let ((noninteractive nil)) (save-buffer)))" """
 
 # Each gets the whole new text in the file $NEW, and the changed line in $LINE.
@@ -43,7 +44,9 @@ def kept(game):
 def save_text(served, tmp_path, tool, value):
     text = with_line((served / "tusk-brute/frm.ini").read_text(), "step-time", value)
     (tmp_path / "new.ini").write_text(text)
-    return text, sh(TEXT_TOOLS[tool], served / "tusk-brute", NEW=tmp_path / "new.ini", LINE=f"step-time={value}", HOME=tmp_path)
+    return text, sh(
+        TEXT_TOOLS[tool], served / "tusk-brute", NEW=tmp_path / "new.ini", LINE=f"step-time={value}", HOME=tmp_path
+    )
 
 
 @pytest.mark.parametrize("tool", TEXT_TOOLS)
@@ -57,7 +60,11 @@ def test_text_tool(game, mount, tmp_path, tool):
     wait_until(lambda: ini.exists() and ini.read_bytes() == old)
     line = text.split("\n").index("step-time=fast") + 1
     assert f'tusk-brute/frm.ini:{line}: step-time: "fast" is not a whole number' in note.read_text()
-    assert text.encode() in kept(game) and str(game / ".creaturefs/refused") in note.read_text() and "refused: " in served.log()
+    assert (
+        text.encode() in kept(game)
+        and str(game / ".creaturefs/refused") in note.read_text()
+        and "refused: " in served.log()
+    )
 
     for value in ("300 ; quick", "301"):
         text, result = save_text(served, tmp_path, tool, value)
@@ -89,8 +96,18 @@ class Terminal:
 # The command, the keys that replace the line under the cursor, the keys that save, and the words of a refusal.
 INTERACTIVE = {
     "nano": ("nano -I +{line} frm.ini", lambda line: ["C-k", line, "Enter", "Up"], ["C-s"], "Error writing"),
-    "vim": ("vim -N -u NONE -i NONE --cmd 'set backupskip=' +{line} frm.ini", lambda line: ["cc", line, "Escape"], [":w", "Enter"], "Close failed"),
-    "neovim": ("nvim -u NONE -i NONE --cmd 'set backupskip=' +{line} frm.ini", lambda line: ["cc", line, "Escape"], [":w", "Enter"], "Close failed"),
+    "vim": (
+        "vim -N -u NONE -i NONE --cmd 'set backupskip=' +{line} frm.ini",
+        lambda line: ["cc", line, "Escape"],
+        [":w", "Enter"],
+        "Close failed",
+    ),
+    "neovim": (
+        "nvim -u NONE -i NONE --cmd 'set backupskip=' +{line} frm.ini",
+        lambda line: ["cc", line, "Escape"],
+        [":w", "Enter"],
+        "Close failed",
+    ),
     "emacs": ("emacs -Q -nw +{line} frm.ini", lambda line: ["C-a", "C-k", line], ["C-x", "C-s"], "Invalid argument"),
 }
 
@@ -130,7 +147,8 @@ PICTURE_TOOLS = {
     "mogrify": 'mogrify -draw "image Src 0,0 0,0 \'$NEW\'" $GROW "$F"',
     "optipng": 'optipng -quiet -clobber -out "$F" "$NEW"',
     "pngquant": 'pngquant --force --output "$F" 256 "$NEW"',
-    "Pillow": f"""{sys.executable} -c 'import sys, PIL.Image; PIL.Image.open(sys.argv[1]).save(sys.argv[2])' "$NEW" "$F" """,
+    "Pillow": f"""{sys.executable} -c 'import sys, PIL.Image
+PIL.Image.open(sys.argv[1]).save(sys.argv[2])' "$NEW" "$F" """,
     "mv": 'cp "$NEW" "$NEW.copy" && mv "$NEW.copy" "$F"',
 }
 
@@ -160,6 +178,9 @@ def test_tar_and_git_replace_by_unlinking(game, mount, tmp_path):
     (tmp_path / "frm.ini").write_text(with_line((served / "tusk-brute/frm.ini").read_text(), "step-time", 77))
     shutil.copyfile(served / "tusk-brute/frm.ini", tmp_path / "old.ini")
     assert sh(f"tar c frm.ini | tar x -C {served.point}/tusk-brute", tmp_path).returncode == 0 and step_time(game) == 77
-    result = sh(f"git init -q repo && cp old.ini repo/frm.ini && cd repo && git add . && "
-                f"git checkout-index -f --prefix={served.point}/tusk-brute/ frm.ini", tmp_path)
+    result = sh(
+        f"git init -q repo && cp old.ini repo/frm.ini && cd repo && git add . && "
+        f"git checkout-index -f --prefix={served.point}/tusk-brute/ frm.ini",
+        tmp_path,
+    )
     assert result.returncode == 0 and step_time(game) == 640 and "frm.ini" in names(served / "tusk-brute")

@@ -7,7 +7,16 @@ import sys
 import pytest
 
 from driver import content, names, pixels, repaint, run, sh, snapshot, wait_until
-from heroes2_files import BRUTE_FRAME, a_coloured_place, archive_of, brute_frames, set_keys, step_time, unpack_agg, with_line
+from heroes2_files import (
+    BRUTE_FRAME,
+    a_coloured_place,
+    archive_of,
+    brute_frames,
+    set_keys,
+    step_time,
+    unpack_agg,
+    with_line,
+)
 
 INI = "tusk-brute/frm.ini"
 
@@ -26,7 +35,9 @@ def test_an_unchanged_save_touches_nothing(game, mount):
     assert archive_of(game).stat().st_ctime_ns == stamp.st_ctime_ns and names(game) == ["DATA"]
 
 
-@pytest.mark.parametrize("path", [INI, BRUTE_FRAME, "_files/BRUTE.ICN", "_files/BRUTEFRM.BIN", "_files/KB.PAL", "_files/CREATURES.XML"])
+@pytest.mark.parametrize(
+    "path", [INI, BRUTE_FRAME, "_files/BRUTE.ICN", "_files/BRUTEFRM.BIN", "_files/KB.PAL", "_files/CREATURES.XML"]
+)
 def test_an_empty_or_cut_file_is_never_committed(game, mount, path):
     served, before = mount(game), snapshot(game)
     whole = content(served / path)
@@ -45,13 +56,19 @@ def test_text_with_no_markers_waits_for_the_opener(game, mount):
     served = mount(game)
     script = "{ /bin/echo step-time=5; cmp -s $AGG before && /bin/echo shooting-time=6; } > frm.ini"
     result = sh(f"cp $AGG before; {script}", served / "tusk-brute", AGG=archive_of(game))
-    assert result.returncode == 0 and unpack_agg(archive_of(game))["BRUTEFRM.BIN"] == bytes(162) + b"\5\0\0\0\6" + bytes(654)
+    assert result.returncode == 0 and unpack_agg(archive_of(game))["BRUTEFRM.BIN"] == bytes(
+        162
+    ) + b"\5\0\0\0\6" + bytes(654)
 
 
 def test_sync_commits_what_is_still_open(game, mount):
     served = mount(game)
-    result = sh("{ /bin/echo step-time=5; creaturefs sync .. && cp $AGG $COPY; } > frm.ini", served / "tusk-brute",
-                AGG=archive_of(game), COPY=game.parent / "copy.agg")
+    result = sh(
+        "{ /bin/echo step-time=5; creaturefs sync .. && cp $AGG $COPY; } > frm.ini",
+        served / "tusk-brute",
+        AGG=archive_of(game),
+        COPY=game.parent / "copy.agg",
+    )
     assert result.returncode == 0 and unpack_agg(game.parent / "copy.agg")["BRUTEFRM.BIN"][162] == 5
 
 
@@ -81,7 +98,9 @@ def test_a_bad_appended_line_fails_the_write_and_all_is_kept(game, mount):
 
 def test_a_killed_writer_commits_nothing(game, mount):
     served, before = mount(game), snapshot(game)
-    program = "import os; os.write(os.open('frm.ini', os.O_WRONLY | os.O_TRUNC), b'step-time=1\\n'); os.kill(os.getpid(), 9)"
+    program = (
+        "import os; os.write(os.open('frm.ini', os.O_WRONLY | os.O_TRUNC), b'step-time=1\\n'); os.kill(os.getpid(), 9)"
+    )
     sh(f'{sys.executable} -c "$PROGRAM"', served / "tusk-brute", PROGRAM=program)
     wait_until(lambda: "step-time=640" in (served / INI).read_text())
     assert snapshot(game) == before and kept(game) == [b"step-time=1\n"] and "was killed" in served.log()
@@ -91,7 +110,7 @@ def test_a_write_through_mmap_is_saved(game, mount):
     served = mount(game)
     with open(served / INI, "r+b") as file, mmap.mmap(file.fileno(), 0) as memory:
         at = memory.find(b"step-time=640")
-        memory[at:at + 13] = b"step-time=123"
+        memory[at : at + 13] = b"step-time=123"
     wait_until(lambda: step_time(game) == 123)
 
 
@@ -113,8 +132,17 @@ def test_a_saved_ini_keeps_its_text_time_and_number_until_its_resource_changes(g
 
 def test_only_what_changed_gets_a_new_time(game, mount):
     served = mount(game)
-    paths = {name: served / name for name in (BRUTE_FRAME, "_sprites/BRUTE.ICN/002.png", "ember-drake/folder.png",
-                                              "tusk-brute/folder.png", "_files/BRUTE.ICN", "_files/DRAKE.ICN")}
+    paths = {
+        name: served / name
+        for name in (
+            BRUTE_FRAME,
+            "_sprites/BRUTE.ICN/002.png",
+            "ember-drake/folder.png",
+            "tusk-brute/folder.png",
+            "_files/BRUTE.ICN",
+            "_files/DRAKE.ICN",
+        )
+    }
     before = {name: (content(path), path.stat().st_mtime_ns) for name, path in paths.items()}
     repaint(served / "_sprites/BRUTE.ICN/001.png", {a_coloured_place(brute_frames(game)[1]): 200})
     served.sync()
@@ -123,8 +151,14 @@ def test_only_what_changed_gets_a_new_time(game, mount):
     assert changed == [name for name, path in paths.items() if path.stat().st_mtime_ns > before[name][1]]
 
 
-@pytest.mark.parametrize("change", ["cp ../_files/DRAKEFRM.BIN ../_files/BRUTEFRM.BIN", "sed -i /^step-time/s/640/1/ frm.ini",
-                                    "echo step-time=1 > frm.ini"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        "cp ../_files/DRAKEFRM.BIN ../_files/BRUTEFRM.BIN",
+        "sed -i /^step-time/s/640/1/ frm.ini",
+        "echo step-time=1 > frm.ini",
+    ],
+)
 def test_an_open_file_keeps_its_content(game, mount, change):
     served = mount(game)
     old = content(served / INI)
@@ -143,8 +177,11 @@ def test_removed_names_come_back(game, mount):
     (served / BRUTE_FRAME).rename(served / "away.png")
     assert "frm.ini" not in names(served / "tusk-brute") and not (served / BRUTE_FRAME).exists()
     assert sh("rm -rf ember-drake _files", served.point).returncode != 0
-    wait_until(lambda: names(served / "tusk-brute") == listed and (served / "ember-drake/frm.ini").exists()
-               and len(names(served / "_files")) == 9)
+    wait_until(
+        lambda: names(served / "tusk-brute") == listed
+        and (served / "ember-drake/frm.ini").exists()
+        and len(names(served / "_files")) == 9
+    )
     assert pixels(served / BRUTE_FRAME) == shown == pixels(served / "away.png") and snapshot(game) == before
 
 
@@ -173,7 +210,11 @@ def test_a_refused_rename_leaves_both_files(game, mount):
 
 def test_resources_copied_into_files(game, mount):
     served, stored = mount(game), unpack_agg(archive_of(game))
-    for name, data in (("BROKEN.ICN", b"no sprite at all"), ("FARTOOLONGANAME.82M", b"sound"), ("MY SOUND.82M", b"sound")):
+    for name, data in (
+        ("BROKEN.ICN", b"no sprite at all"),
+        ("FARTOOLONGANAME.82M", b"sound"),
+        ("MY SOUND.82M", b"sound"),
+    ):
         with pytest.raises(OSError):
             (served / "_files" / name).write_bytes(data)
         wait_until(lambda: name not in names(served / "_files"))
@@ -182,7 +223,10 @@ def test_resources_copied_into_files(game, mount):
     (served / "_files/.part").write_bytes(stored["DRAKE.ICN"])
     (served / "_files/.part").rename(served / "_files/wisp.icn")
     (served / "_files/WISP.BIN").write_bytes(stored["DRAKEFRM.BIN"])
-    assert unpack_agg(archive_of(game)) == stored | {"WISP.ICN": stored["DRAKE.ICN"], "WISP.BIN": stored["DRAKEFRM.BIN"]}
+    assert unpack_agg(archive_of(game)) == stored | {
+        "WISP.ICN": stored["DRAKE.ICN"],
+        "WISP.BIN": stored["DRAKEFRM.BIN"],
+    }
     assert "walk" in names(served / "wisp/default")
 
 
@@ -197,7 +241,11 @@ def test_scratch_files_behave_as_files_and_are_kept_at_unmount(game, mount):
     path.chmod(0o600)
     os.utime(path, ns=(1, 123456789))
     path = path.rename(served / "moved")
-    assert (content(path), path.stat().st_mode & 0o777, path.stat().st_mtime_ns) == (b"abcdef\0\0\0\0z\0", 0o600, 123456789)
+    assert (content(path), path.stat().st_mode & 0o777, path.stat().st_mtime_ns) == (
+        b"abcdef\0\0\0\0z\0",
+        0o600,
+        123456789,
+    )
     for number in range(300):
         (served / f"_sprites/many-{number}").touch()
     assert len(names(served / "_sprites")) == 304 and sh("rm many-*", served / "_sprites").returncode == 0
@@ -212,6 +260,7 @@ def test_the_limits_on_drafts_and_scratch_files(game, mount):
         with pytest.raises(OSError) as refusal:
             action(*arguments)
         return refusal.value.errno
+
     assert code_of((served / INI).write_text, "step-time=1\n" + ";" * 2**20) == errno.EFBIG
     for name in "abc":
         (served / name).touch()
