@@ -68,22 +68,33 @@ static bool piece_for(const Export *export, const Piece *folder, const Entry *en
             (entry->node.kind->type == NODE_FOLDER && may_match_below(export, piece->path)));
 }
 
-/* A glob may begin with a creature's id. */
+/* Follows the plain names at the start of a glob. They may include a creature's id, which gives way
+ * to its folder, and an unlisted folder such as an outfit's, which no listing would lead to. */
 static void add_glob(Export *export, const char *given)
 {
-    SCOPED char *copy = text_format("%s", given + strspn(given, "/"));
-    for (size_t end = strlen(copy); end && copy[end - 1] == '/'; end--)
-        copy[end - 1] = 0;
-    char *rest = copy;
-    const char *first = text_split(&rest, '/');
-    Node root = tree_root(), found;
-    Error error;
-    SCOPED Blob *folder =
-        tree_lookup(export->tree, &root, first, &found) && found.kind->type == NODE_LINK
-            ? tree_read(export->tree, &found, &error)
-            : NULL;
-    APPEND(export, export->globs, export->glob_count) = name_format(
-        "%s%s%s", folder ? blob_text(folder) : first, rest ? "/" : "", rest ? rest : "");
+    SCOPED char *copy = text_format("%s", given);
+    Name glob = "";
+    Node folder = tree_root(), found = folder;
+    bool is_followed = true, is_listed = true;
+    for (char *rest = copy, *name; (name = text_split(&rest, '/'));) {
+        if (!*name)
+            continue;
+        Error error;
+        is_followed = is_followed && tree_lookup(export->tree, &folder, name, &found);
+        SCOPED Blob *link = is_followed && !*glob && found.kind->type == NODE_LINK
+                                ? tree_read(export->tree, &found, &error)
+                                : NULL;
+        if (link)
+            is_followed = tree_lookup(export->tree, &folder, name = blob_text(link), &found);
+        glob = name_format("%s%s%s", glob, *glob ? "/" : "", name);
+        is_followed = is_followed && found.kind->type == NODE_FOLDER && !found.kind->is_internal;
+        SCOPED Listing *listing =
+            is_followed && is_listed ? tree_list(export->tree, &folder) : NULL;
+        if (listing && !(is_listed = listing_find(listing, name)))
+            APPEND(export, export->pieces, export->count) = (Piece){glob, found, !rest || !*rest};
+        folder = found;
+    }
+    APPEND(export, export->globs, export->glob_count) = glob;
 }
 
 /* Writing */

@@ -9,7 +9,8 @@
 #define MOST_FRAMES 65535
 #define MOST_CYCLES 255
 #define MOST_LOOKUPS 65535
-#define COMPRESSION_LEVEL 6
+/* The whole file is compressed again for each frame that is saved. */
+#define COMPRESSION_LEVEL 1
 
 static void *copy_array(void *owner, const void *items, size_t count, size_t size)
 {

@@ -91,7 +91,7 @@ bool journal_add(Journal *journal, const char *history, Pending *const *saves, s
 static char *take_line(Reader *reader, const char *first)
 {
     Bytes rest = {reader->data + reader->at, reader_left(reader)};
-    const uint8_t *end = rest.size ? memchr(rest.data, '\n', rest.size) : NULL;
+    const uint8_t *end = memchr(rest.data, '\n', rest.size);
     if (!end || !bytes_begin_with(rest, first))
         return NULL;
     Bytes line = reader_bytes(reader, (size_t)(end - rest.data) + 1);

@@ -192,6 +192,18 @@ def test_export_only(game, tmp_path, glob, wanted):
     assert all(names(path) for path in (tmp_path / "out").rglob("*") if path.is_dir())
 
 
+@pytest.mark.parametrize(
+    "which, glob, wanted",
+    [
+        ("infinity", "CEFR1/long-sword+shield-d1/walk/s.gif", "ranger-cefr1/long-sword+shield-d1/walk/s.gif"),
+        ("rift", "sentinel+pauldrons/*del.glb", "sentinel+pauldrons/model.glb"),
+    ],
+)
+def test_export_only_reaches_unlisted_folders(demo, tmp_path, which, glob, wanted):
+    run("export", "--only", glob, demo(which), tmp_path / "out")
+    assert list(snapshot(tmp_path / "out")) == [wanted]
+
+
 def test_export_that_matches_nothing_fails(game, tmp_path):
     assert (
         "no path in the tree matches dragon"

@@ -46,7 +46,7 @@ static inline const uint8_t *reader_take(Reader *reader, size_t size)
 static inline Bytes reader_bytes(Reader *reader, size_t size)
 {
     const uint8_t *data = reader_take(reader, size);
-    return data ? (Bytes){data, size} : (Bytes){(const uint8_t *)"", 0};
+    return reader->failed ? (Bytes){(const uint8_t *)"", 0} : (Bytes){data, size};
 }
 
 static inline uint64_t reader_number(Reader *reader, size_t size)
