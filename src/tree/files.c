@@ -31,8 +31,12 @@ static bool save_resource(Tree *tree, const Node *node, Save *save, Error *error
     Name name = node->key.subject;
     Error absent;
     SCOPED Blob *old = store_read(tree->store, name, &absent);
-    if (old && bytes_equal(bytes_of(old), save->content))
+    /* What is there already may be put back, sound or not. That takes back a running batch's edits.
+     */
+    if (old && bytes_equal(bytes_of(old), save->content)) {
+        save_put(save, name, hold(old));
         return true;
+    }
     if (!store_version(tree->store, name) && tree->game->check_name &&
         !tree->game->check_name(name, error))
         return false;

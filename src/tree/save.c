@@ -15,18 +15,20 @@ void save_warn(Save *save, const char *format, ...)
     APPEND(save, save->warnings, save->warning_count) = blob_text(text);
 }
 
-/* A picture's edits are made on the latest content. Anything else is made on what is shown, and
- * must not take a batch back just by being saved unchanged. */
-static bool changes_something(Tree *tree, const Save *save, bool is_picture)
+static bool holds(Blob *(*read)(Store *, Name, Error *), Store *store, const Edit *edit)
 {
-    for (size_t i = 0; i < save->edit_count; i++) {
-        Error absent;
-        const Edit *edit = &save->edits[i];
-        SCOPED Blob *old =
-            (is_picture ? store_read_latest : store_read)(tree->store, edit->name, &absent);
-        if (!old || !bytes_equal(bytes_of(old), bytes_of(edit->content)))
+    Error absent;
+    SCOPED Blob *old = read(store, edit->name, &absent);
+    return old && bytes_equal(bytes_of(old), bytes_of(edit->content));
+}
+
+/* An INI that is copied back unchanged amid pictures must not end their batch. */
+static bool changes_something(Store *store, const Save *save, bool is_picture)
+{
+    for (size_t i = 0; i < save->edit_count; i++)
+        if (!holds(store_read_latest, store, &save->edits[i]) ||
+            (!is_picture && !holds(store_read, store, &save->edits[i])))
             return true;
-    }
     return false;
 }
 
@@ -43,7 +45,7 @@ static bool attempt(Tree *tree, const Node *node, SaveRequest *request, Error *e
     if (file_mishaps() != mishaps)
         return FAIL(error, EIO, "one of the game's files could not be read");
     bool is_picture = node->kind->style == SAVED_AS_PICTURE;
-    if (request->rehearsal || !changes_something(tree, save, is_picture))
+    if (request->rehearsal || !changes_something(tree->store, save, is_picture))
         return true;
     if (!is_picture && store_in_batch(tree->store))
         return store_end_batch(tree->store, error) && attempt(tree, node, request, error);

@@ -211,6 +211,14 @@ def test_an_unchanged_copy_elsewhere_does_not_undo_an_edit_but_the_same_path_doe
     assert brute_frames(game)[STANDING][place] == 200
 
 
+def test_copying_the_old_resource_back_takes_back_a_running_batch(game, mount):
+    served, before = mount(game), snapshot(game)
+    old = content(served / "_files/BRUTE.ICN")
+    repaint(served / BRUTE_FRAME, {a_coloured_place(brute_frames(game)[STANDING]): 200})
+    (served / "_files/BRUTE.ICN").write_bytes(old)
+    assert snapshot(game) == before and pixels(served / BRUTE_FRAME) == brute_frames(game)[STANDING]
+
+
 def test_an_edited_export_can_be_copied_back_whole(game, mount, tmp_path):
     run("export", game, tmp_path / "out")
     wanted = brute_frames(game)
