@@ -90,9 +90,8 @@ void target_accept(Mount *mount, const Target *target, Inode *inode)
     }
 }
 
-static int refuse_draft(Mount *mount, Inode *inode, const Error *cause)
+static int refuse_draft(Mount *mount, const Inode *inode, Draft *draft, const Error *cause)
 {
-    Draft *draft = draft_of(inode);
     draft->refused =
         refuse(mount, inode->parent, inode->name, bytes_of(draft->bytes), cause, &draft->kept);
     return draft->refused;
@@ -129,7 +128,7 @@ static int judge_and_commit(Mount *mount, Inode *inode, Target *target, Moment m
         if (moment == AT_APPEND)
             draft_poison(inode, error.code, error.text);
         follow_store(mount);
-        return refuse_draft(mount, inode, &error);
+        return refuse_draft(mount, inode, draft, &error);
     }
     if (action == COMMIT)
         target_accept(mount, target, inode);
@@ -138,7 +137,8 @@ static int judge_and_commit(Mount *mount, Inode *inode, Target *target, Moment m
 
 int commit_draft(Mount *mount, Inode *inode, Moment moment)
 {
-    Draft *draft = draft_of(inode);
+    /* Held, since following the disk may take the whole folder away. */
+    SCOPED Draft *draft = hold(draft_of(inode));
     if (!draft || !draft->differs || inode->standing == UNLINKED || inode->origin == NOTE)
         return 0;
     if (draft->refused || (!draft->bytes->size && !draft->poisoned))
@@ -156,11 +156,11 @@ int commit_draft(Mount *mount, Inode *inode, Moment moment)
     if (draft->poisoned) {
         if (!bytes_begin_with(bytes_of_text(error.text), path))
             error_prefix(&error, "%s", path);
-        return refuse_draft(mount, inode, &error);
+        return refuse_draft(mount, inode, draft, &error);
     }
     if (!target_find(mount, inode->parent, inode->name, &target)) {
         error_set(&error, ENOENT, "%s: it left the tree while it was being written", path);
-        return refuse_draft(mount, inode, &error);
+        return refuse_draft(mount, inode, draft, &error);
     }
     return judge_and_commit(mount, inode, &target, moment);
 }

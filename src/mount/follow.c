@@ -110,6 +110,18 @@ static void follow_file(Mount *mount, Inode *inode, const Node *node)
     inode->stamp = facts.stamp;
 }
 
+/* A scratch file must not stand in for a frame that has since come under its name. */
+static void follow_scratch(Mount *mount, Inode *inode)
+{
+    Node real;
+    if (inode->local->writers || draft_of(inode)->differs ||
+        !tree_lookup(mount->tree, &inode->parent->node, inode->name, &real))
+        return;
+    scratch_keep(mount, inode);
+    note_remove(mount, inode->parent, inode->name);
+    inode_remove(mount, inode);
+}
+
 static void follow_folder(Mount *mount, Inode *folder, const Node *node)
 {
     Facts facts = tree_stat(mount->tree, node);
@@ -121,6 +133,8 @@ static void follow_folder(Mount *mount, Inode *folder, const Node *node)
     SCOPED Inodes *children = inodes_in(folder);
     for (size_t i = 0; i < children->count; i++) {
         Inode *child = children->items[i];
+        if (child->origin == SCRATCH && child->standing == ATTACHED)
+            follow_scratch(mount, child);
         if (child->origin != REAL || child->standing != ATTACHED ||
             (child->local && (child->local->saving || child->local->batched)))
             continue;

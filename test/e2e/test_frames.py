@@ -268,6 +268,15 @@ def test_a_stray_frame_says_where_frames_are_added(game, mount):
     assert names(stray.parent) == ["000.png", "sequence.ini"]
 
 
+def test_a_stray_frame_gives_way_to_a_real_one(game, mount):
+    served = mount(game)
+    stray = (served / BRUTE_FRAME).with_name("001.png")
+    stray.write_bytes(b"mine")
+    set_keys(served / "tusk-brute/frm.ini", standing_animation="1,5", standing_animation_length=2)
+    assert pixels(stray) == brute_frames(game)[5] and names(stray.parent) == ["000.png", "001.png", "sequence.ini"]
+    assert [path.read_bytes() for path in game.glob(".creaturefs/scratch/*")] == [b"mine"]
+
+
 @pytest.mark.skipif(not shutil.which("gimp-console"), reason="GIMP is not installed")
 @pytest.mark.parametrize("convert", ["", "(gimp-image-convert-rgb image)"])
 def test_gimp_keeps_shadow_and_outline(game, mount, tmp_path, convert):
