@@ -102,6 +102,11 @@ static void follow_file(Mount *mount, Inode *inode, const Node *node)
 {
     Facts facts = tree_stat(mount->tree, node);
     bool is_same = facts.stamp == inode->stamp && facts.writable == inode->writable;
+    /* A link is never opened, which is when the kernel drops what it has of a file. */
+    if (!is_same && node->kind->type == NODE_LINK) {
+        inode_remove(mount, inode);
+        return;
+    }
     if (!is_same && !is_as_served(mount, inode, node, facts)) {
         show(mount, inode, node, facts);
         return;

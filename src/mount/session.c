@@ -5,6 +5,8 @@ static void on_init(void *user, struct fuse_conn_info *connection)
 {
     Mount *mount = user;
     mount->opens_folders_alone = connection->capable & FUSE_CAP_NO_OPENDIR_SUPPORT;
+    /* Otherwise each path through a creature's id would ask for the link again. */
+    connection->want |= connection->capable & FUSE_CAP_CACHE_SYMLINKS;
     /* Every listing carries attributes, and we say ourselves when content changes. */
     connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_AUTO_INVAL_DATA |
                                     FUSE_CAP_SPLICE_READ | FUSE_CAP_HANDLE_KILLPRIV);

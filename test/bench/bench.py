@@ -28,7 +28,8 @@ RIVALS = {"squashfuse_ll": "squashfuse_ll tree.squashfs rival", "fuse-zip": "fus
 
 def timed(script, folder):
     began = time.perf_counter()
-    subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=folder, check=True, timeout=1800)
+    # Python's own time-out polls, which would round every figure up by as much as 50 ms.
+    subprocess.run(["timeout", "1800", "bash", "-eo", "pipefail", "-c", script], cwd=folder, check=True)
     return time.perf_counter() - began
 
 

@@ -199,6 +199,14 @@ def test_creatures_xml_can_be_edited(game, mount):
     assert "CREATURES.XML:11: no element found" in (served / "_files/CREATURES.XML.error.txt").read_text()
 
 
+def test_an_id_follows_its_creature_to_a_new_name(game, mount):
+    served = mount(game)
+    table = served / "_files/creatures.xml"
+    assert os.readlink(served / "brute") == "tusk-brute"
+    table.write_text(table.read_text().replace("tusk brute", "tusk beast"))
+    assert os.readlink(served / "brute") == "tusk-beast" and (served / "brute/frm.ini").exists()
+
+
 def test_monochrome_frames_are_visible_and_editable(mount, tmp_path):
     source = tmp_path / "MONO.ICN"
     source.write_bytes(bytes.fromhex("0100 14000000 0000 0000 0600 0200 20 0d000000 02 81 03 00 84 01 80"))
