@@ -27,8 +27,8 @@ bool command_check(Arguments *arguments, Error *error)
     Work work = {"checking", store_names(tree->store)->count, check_resource, tree};
     if (!workers_run(&work, &sound, error))
         return false;
-    printf("%s: %zu creatures; %zu of %zu resources are sound\n", tree->game->title, creatures,
-           sound, work.count);
+    printf("%s: %zu %s; %zu of %zu resources are sound\n", tree->game->title, creatures,
+           creatures == 1 ? "creature" : "creatures", sound, work.count);
     size_t findings = log_damage_count();
     return !findings || FAIL(error, EDAMAGED, "found damage in %zu %s", findings,
                              findings == 1 ? "place" : "places");
