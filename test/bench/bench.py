@@ -1,4 +1,4 @@
-"""The benchmark: `make bench`, or `make bench ONLY="browse saves"`. Every figure is a median of fresh mounts."""
+"""The benchmark: `make bench`, or `make bench ONLY="browse saves"`. docs/speed.md gives its method."""
 import os
 import platform
 import shutil
