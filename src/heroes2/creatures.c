@@ -15,8 +15,8 @@ static bool has_frm_size(Tree *tree, Name name)
 {
     size_t size;
     Error error;
-    return strcmp(name_extension(name), "BIN") == 0 &&
-           store_size(tree->store, name, &size, &error) && size == FRM_SIZE;
+    return has_extension(name, "BIN") && store_size(tree->store, name, &size, &error) &&
+           size == FRM_SIZE;
 }
 
 static void add_species(Tree *tree, Catalogue *catalogue, const Species *row)

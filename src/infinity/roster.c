@@ -224,7 +224,7 @@ static uint64_t digest_shared_files(Store *store)
     const Strings *names = store_names(store);
     for (size_t i = names_lower_bound(names, "MOS");
          i < names->count && begins_with(names->items[i], "MOS"); i++)
-        if (strcmp(name_extension(names->items[i]), "PVRZ") == 0)
+        if (has_extension(names->items[i], "PVRZ"))
             digest = hash_mix(digest, store_version(store, names->items[i]));
     return digest;
 }
