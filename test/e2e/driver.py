@@ -116,6 +116,11 @@ def snapshot(folder):
             if path.is_file() and ".creaturefs" not in path.relative_to(folder).parts}
 
 
+def kept(game, shelf="refused"):
+    """The contents that the history keeps on one of its shelves."""
+    return [path.read_bytes() for path in game.glob(f".creaturefs/{shelf}/*")]
+
+
 def pixels(path):
     """{(x, y) from the ground point: index or RGBA} of all that is not the transparent index or alpha 0."""
     with Image.open(path) as picture:

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from driver import PROGRAM, TIMEOUT, content, mount_points, names, run, sh, snapshot, wait_until
+from driver import PROGRAM, TIMEOUT, content, kept, mount_points, names, run, sh, snapshot, wait_until
 from heroes2_files import archive_of, pack_agg, set_keys, step_time, unpack_agg
 
 CREATURES = ["ember-drake", "hooded-ranger", "tusk-brute"]
@@ -81,7 +81,7 @@ def test_the_daemon_detaches_and_unmount_waits_for_it(game, tmp_path):
     with open(point / "_log.txt"):
         assert "still in use" in run("unmount", point, status=1).stderr
     run("unmount", point)
-    assert not names(point) and [path.read_text() for path in game.glob(".creaturefs/scratch/*")] == ["mine"]
+    assert not names(point) and kept(game, "scratch") == [b"mine"]
 
 
 def test_the_usual_fuse_options(game, mount):

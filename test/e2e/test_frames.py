@@ -5,7 +5,7 @@ import shutil
 import pytest
 from PIL import Image
 
-from driver import content, frames, names, pixels, repaint, run, sh, snapshot, wait_until
+from driver import content, frames, kept, names, pixels, repaint, run, sh, snapshot, wait_until
 from heroes2_files import BRUTE_FRAME, a_coloured_place, archive_of, brute_frames, set_keys, unpack_agg, unpack_icn
 
 STANDING = 1
@@ -57,7 +57,6 @@ def test_tools_that_change_no_pixel_change_no_byte(game, mount, command):
 @pytest.mark.parametrize(
     "options",
     [
-        "-depth 1 -define png:color-type=3 -define png:bit-depth=1",
         "-define png:color-type=4",
         "-define png:color-type=4 -define png:bit-depth=16",
         "-define png:format=png64",
@@ -65,17 +64,17 @@ def test_tools_that_change_no_pixel_change_no_byte(game, mount, command):
     ],
 )
 def test_any_colour_type_and_depth(game, mount, tmp_path, options):
-    served = mount(game)
-    if "bit-depth=1" in options.split()[-1] and "16" not in options:
-        picture = Image.new("P", (7, 5))
-        picture.putpalette([0, 0, 0, 255, 255, 255])
-        picture.putpixel((4, 1), 1)
-        picture.save(tmp_path / "dot.png", bits=1, transparency=0)
-    else:
-        assert (
-            sh(f"convert -size 7x5 xc:none -fill white -draw 'point 4,1' {options} dot.png", tmp_path).returncode == 0
-        )
-    shutil.copyfile(tmp_path / "dot.png", served / "_sprites/BRUTE.ICN/000.png")
+    assert sh(f"convert -size 7x5 xc:none -fill white -draw 'point 4,1' {options} dot.png", tmp_path).returncode == 0
+    shutil.copyfile(tmp_path / "dot.png", mount(game) / "_sprites/BRUTE.ICN/000.png")
+    assert brute_frames(game)[0] == {(1, -1): 244}
+
+
+def test_one_bit_for_each_pixel(game, mount, tmp_path):
+    picture = Image.new("P", (7, 5))
+    picture.putpalette([0, 0, 0, 255, 255, 255])
+    picture.putpixel((4, 1), 1)
+    picture.save(tmp_path / "dot.png", bits=1, transparency=0)
+    shutil.copyfile(tmp_path / "dot.png", mount(game) / "_sprites/BRUTE.ICN/000.png")
     assert brute_frames(game)[0] == {(1, -1): 244}
 
 
@@ -274,7 +273,7 @@ def test_a_stray_frame_gives_way_to_a_real_one(game, mount):
     stray.write_bytes(b"mine")
     set_keys(served / "tusk-brute/frm.ini", standing_animation="1,5", standing_animation_length=2)
     assert pixels(stray) == brute_frames(game)[5] and names(stray.parent) == ["000.png", "001.png", "sequence.ini"]
-    assert [path.read_bytes() for path in game.glob(".creaturefs/scratch/*")] == [b"mine"]
+    assert kept(game, "scratch") == [b"mine"]
 
 
 @pytest.mark.skipif(not shutil.which("gimp-console"), reason="GIMP is not installed")

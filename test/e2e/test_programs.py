@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from driver import TIMEOUT, content, names, repaint, sh, snapshot, wait_until
+from driver import TIMEOUT, content, kept, names, repaint, sh, snapshot, wait_until
 from heroes2_files import BRUTE_FRAME, a_coloured_place, brute_frames, step_time, with_line
 
 # Editors make no backups under the temporary folder unless told to.
@@ -35,10 +35,6 @@ TEXT_TOOLS = {
     "redirect": 'cat "$NEW" > frm.ini',
     "redirect of two commands": '{ head -c 1000 "$NEW"; tail -c +1001 "$NEW"; } > frm.ini',
 }
-
-
-def kept(game):
-    return [path.read_bytes() for path in game.glob(".creaturefs/refused/*")]
 
 
 def save_text(served, tmp_path, tool, value):

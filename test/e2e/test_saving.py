@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from driver import content, names, pixels, repaint, run, sh, snapshot, wait_until
+from driver import content, kept, names, pixels, repaint, run, sh, snapshot, wait_until
 from heroes2_files import (
     BRUTE_FRAME,
     a_coloured_place,
@@ -19,10 +19,6 @@ from heroes2_files import (
 )
 
 INI = "tusk-brute/frm.ini"
-
-
-def kept(game, shelf="refused"):
-    return [path.read_bytes() for path in game.glob(f".creaturefs/{shelf}/*")]
 
 
 def test_an_unchanged_save_touches_nothing(game, mount):
