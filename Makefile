@@ -15,12 +15,12 @@ endif
 LIBRARIES := fuse3 zlib inih spng expat sqlite3 libmd jansson
 CFLAGS ?= -O2 -ftree-vectorize -g -fstack-protector-strong
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
-SOURCE_FLAGS := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCREATUREFS_VERSION='"$(VERSION)"' -Iinclude \
+SOURCE_FLAGS := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCREATUREFS_VERSION='"$(VERSION)"' -Iinclude -Isrc \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 ALL_CFLAGS = $(SOURCE_FLAGS) $(WARNINGS) -pthread $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(FLAVOUR))
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lm
 
-SOURCES := $(wildcard src/*/*.c)
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 PROGRAM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES)))
 LIBRARY := $(BUILD)/libcreaturefs.a
@@ -44,7 +44,7 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(CC) $(ALL_CFLAGS) $(if $(filter test/%,$<),-Isrc) -MMD -MP -c -o $@ $<
+	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 ROOT = $(DESTDIR)$(PREFIX)
 MAN_PAGE = $(ROOT)/share/man/man1/creaturefs.1
@@ -90,4 +90,4 @@ source-flags:
 clean:
 	rm -rf build
 
--include $(wildcard $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/test/*/*.d)
