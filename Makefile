@@ -27,7 +27,7 @@ LIBRARY := $(BUILD)/libcreaturefs.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/unit/test_*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/fuzz/fuzz_*.c))
 
-.PHONY: all install uninstall deb bench fuzz unit-tests fuzzers source-flags clean
+.PHONY: all check install uninstall deb bench fuzz unit-tests fuzzers source-flags clean
 .SECONDARY:
 
 all: $(BUILD)/creaturefs
@@ -64,6 +64,9 @@ uninstall:
 
 deb: all
 	@scripts/deb $(VERSION) $(BUILD)
+
+check: all unit-tests fuzzers
+	@scripts/check $(BUILD) $(ONLY)
 
 bench: all
 	@scripts/packages bench

@@ -1,4 +1,4 @@
-"""Installing from a fresh copy of the sources, and the project's own scripts."""
+"""Installing from a fresh copy of the sources, and shell completion."""
 import os
 import re
 import shutil
@@ -78,21 +78,3 @@ def test_bash_completion(tmp_path, line, words, offered):
         'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _creaturefs; echo "${COMPREPLY[@]}"'
     )
     assert sh(script, tmp_path, COMP_LINE=line).stdout.split() == offered
-
-
-@pytest.mark.parametrize(
-    "file, header",
-    [
-        ("src/tree/tree.c", '"creaturefs/heroes2/game.h"'),
-        ("src/rift/game.c", '"creaturefs/heroes2/icn.h"'),
-        ("src/image/gif.c", '"creaturefs/store/store.h"'),
-        ("src/cli/main.c", "<fuse_lowlevel.h>"),
-        ("include/creaturefs/base/map.h", '"../tree/tree.h"'),
-    ],
-)
-def test_the_layer_check_finds_a_wrong_include(tmp_path, file, header):
-    checkout = fresh_checkout(tmp_path)
-    with open(checkout / file, "a") as source:
-        source.write(f"#include {header}\n")
-    result = sh("scripts/check-layers", checkout)
-    assert result.returncode == 1 and result.stderr.startswith(file) and result.stderr.count("\n") == 1

@@ -155,6 +155,7 @@ def test_check_names_the_fault(tmp_path, name, data, cause):
 
 def assert_valid(paths):
     if not os.environ.get("GLTF_VALIDATOR"):
+        assert os.environ.get("CI") != "true", "GLTF_VALIDATOR is not set, and CI may not skip the validator"
         pytest.skip("GLTF_VALIDATOR is not set")
     modules = Path(os.environ["GLTF_VALIDATOR"]).resolve() / "node_modules"
     result = subprocess.run(["node", "-e", VALIDATE, *map(str, paths)], env={**os.environ, "NODE_PATH": str(modules)},

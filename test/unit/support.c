@@ -8,6 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* TEST_FILTER is a pattern, such as *cache*, for the names of the tests to run. */
+__attribute__((constructor)) static void apply_test_filter(void)
+{
+    cmocka_set_test_filter(getenv("TEST_FILTER"));
+}
+
 int random_between(Random *random, int least, int most)
 {
     random->state = hash_mix(random->state, 1);
