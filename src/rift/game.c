@@ -1,11 +1,11 @@
 #include "creaturefs/rift/game.h"
 
-#include "creatures.h"
-#include "decoded.h"
-#include "folders.h"
-#include "naming.h"
-#include "pictures.h"
-#include "sources.h"
+#include "rift/format/naming.h"
+#include "rift/source/sources.h"
+#include "rift/view/creatures.h"
+#include "rift/view/decoded.h"
+#include "rift/view/folders.h"
+#include "rift/view/pictures.h"
 
 /* Content of a kind that we do not read is worth a warning, but it is not damaged. */
 static bool is_merely_unread(Name name, Error *error)
@@ -53,7 +53,7 @@ static bool check_kfb(Tree *tree, Name name, const Blob *content, Error *error)
 static bool check_nif(Tree *tree, Name name, const Blob *content, Error *error)
 {
     (void)tree;
-    SCOPED Model *model = model_read(content, error);
+    SCOPED RiftModel *model = model_read(content, error);
     return model || is_merely_unread(name, error);
 }
 

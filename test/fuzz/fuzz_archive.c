@@ -5,7 +5,7 @@
 
 #include "creaturefs/base/deflate.h"
 #include "creaturefs/base/reader.h"
-#include "rift/sniff.h"
+#include "rift/source/sniff.h"
 
 #include <stdlib.h>
 
@@ -16,11 +16,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error;
     Bytes bytes = {data, size};
     uint64_t index_size;
-    SCOPED Slots *slots = archive_read_index(bytes, &error);
+    SCOPED ArchiveSlots *slots = archive_read_index(bytes, &error);
     if (slots && (!archive_index_size(bytes, &index_size, &error) || index_size > size))
         abort();
     for (size_t i = 0; slots && i < MIN(slots->count, MOST_UNPACKED); i++) {
-        const Slot *slot = &slots->slots[i];
+        const ArchiveSlot *slot = &slots->slots[i];
         Reader reader = reader_at(bytes, slot->offset);
         SCOPED Blob *stored = blob_copy(reader_bytes(&reader, slot->size));
         uint8_t head[4096];

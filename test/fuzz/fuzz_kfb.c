@@ -3,8 +3,8 @@
  * Seeds: rift/sentinel.kfb rift/sentinel_2h_staff.kfb */
 #include "support.h"
 
-#include "rift/kfb.h"
-#include "rift/sniff.h"
+#include "rift/format/kfb.h"
+#include "rift/source/sniff.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Seeds: rift/sentinel.kfm */
 #include "support.h"
 
-#include "rift/kfm.h"
+#include "rift/format/kfm.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
  * Seeds: */
 #include "support.h"
 
-#include "rift/manifest.h"
+#include "rift/source/manifest.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     SCOPED Blob *copy = blob_copy(manifest->bytes);
     for (size_t i = 0; i < manifest->row_count; i++) {
         ManifestRow row = manifest_row(manifest, i);
-        manifest_set_row(manifest, copy, i, &(Slot){.id = ~row.id}, row.packed_size, row.size);
+        manifest_set_row(manifest, copy, i, &(ArchiveSlot){.id = ~row.id}, row.packed_size,
+                         row.size);
     }
     Manifest changed = *manifest;
     changed.bytes = bytes_of(copy);

@@ -4,9 +4,9 @@
  * Seeds: rift/pauldrons.nif */
 #include "support.h"
 
-#include "rift/film.h"
-#include "rift/gltf.h"
-#include "rift/graft.h"
+#include "rift/draw/render.h"
+#include "rift/gltf/gltf.h"
+#include "rift/scene/graft.h"
 
 #include <stdlib.h>
 
@@ -14,15 +14,15 @@
 #define LONGEST_SECONDS 5
 #define MOST_ELEMENTS 20000
 
-static void show(const Model *model, const Clip *clip, UpAxis up)
+static void show(const RiftModel *model, const Clip *clip, UpAxis up)
 {
     Error error;
     SCOPED Rig *rig = rig_new(model, clip);
     if (rig_seconds(rig) > LONGEST_SECONDS || rig->model->element_count > MOST_ELEMENTS)
         return;
     drop(gltf_write(rig, up, "fuzz", &error));
-    SCOPED Film *film = film_new(rig, up, &error);
-    SCOPED Sprite *sprite = film ? film_sprite(film, 1) : NULL;
+    SCOPED Rendering *rendering = rendering_new(rig, up, &error);
+    SCOPED Sprite *sprite = rendering ? rendering_sprite(rendering, 1) : NULL;
     if (sprite)
         drop(sprite_decode(sprite, sprite->frame_count / 2, &error));
 }
@@ -38,9 +38,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     SCOPED Blob *first = blob_copy((Bytes){data, nif->end});
     SCOPED Blob *second = blob_copy((Bytes){data + nif->end, size - nif->end});
-    SCOPED Model *model = model_read(first, &error);
+    SCOPED RiftModel *model = model_read(first, &error);
     SCOPED Clip *clip = clip_read(model ? second : first, &error);
-    SCOPED Model *dressed =
+    SCOPED RiftModel *dressed =
         model && size % 4 == 0 ? model_graft(model, model, "body", &error) : NULL;
     if (model || clip)
         show(dressed ? dressed : model, clip, size % 2 ? UP_Z : UP_Y);

@@ -4,17 +4,17 @@
  * Seeds: */
 #include "support.h"
 
-#include "rift/huffman.h"
-#include "rift/record.h"
+#include "rift/format/db_record.h"
+#include "rift/format/huffman.h"
 
 #include <stdlib.h>
 
 #define TABLE_SIZE ((size_t)4 * HUFFMAN_SYMBOLS)
 
-static size_t count_within(const Member *parent)
+static size_t count_within(const DbMember *parent)
 {
     size_t count = 1;
-    for (const Member *member = NULL; (member = member_next(parent, member));)
+    for (const DbMember *member = NULL; (member = db_member_next(parent, member));)
         count += count_within(member);
     return count;
 }
@@ -22,9 +22,9 @@ static size_t count_within(const Member *parent)
 static void read_record(Bytes bytes)
 {
     Error error;
-    SCOPED Record *record = record_read(bytes, &error);
+    SCOPED DbRecord *record = db_record_read(bytes, &error);
     if (record && (count_within(record->members) != record->count ||
-                   member_text(record->members, 1).size > bytes.size))
+                   db_member_text(record->members, 1).size > bytes.size))
         abort();
 }
 

@@ -4,9 +4,9 @@
 
 #include "creaturefs/base/deflate.h"
 #include "creaturefs/rift/nif_writer.h"
-#include "rift/archive.h"
-#include "rift/kfb.h"
-#include "rift/naming.h"
+#include "rift/format/kfb.h"
+#include "rift/format/naming.h"
+#include "rift/source/archive.h"
 
 #define MOST_GROUPS 6
 
@@ -172,9 +172,10 @@ static void test_slots_read_back_whatever_their_chain(void **state)
     (void)state;
     for (uint64_t seed = 0; seed < PROPERTY_ROUNDS; seed++) {
         Random random = {seed};
-        SCOPED Slots *slots = NEW(Slots);
+        SCOPED ArchiveSlots *slots = NEW(ArchiveSlots);
         for (int left = random_between(&random, 1, 20); left; left--) {
-            Slot slot = {slots->count, ARCHIVE_DATA_AT, (uint32_t)left, .digest = {(uint8_t)left}};
+            ArchiveSlot slot = {slots->count, ARCHIVE_DATA_AT, (uint32_t)left,
+                                .digest = {(uint8_t)left}};
             APPEND(slots, slots->slots, slots->count) = slot;
         }
         SCOPED Blob *index = archive_write_index(slots);
@@ -182,10 +183,10 @@ static void test_slots_read_back_whatever_their_chain(void **state)
         size_t link = ARCHIVE_HEADER_SIZE + 20 + 44 * (seed % slots->count);
         put_u16(index->data + link, (uint64_t)random_between(&random, 0, 25));
         Error error;
-        SCOPED Slots *read = archive_read_index(bytes_of(index), &error);
+        SCOPED ArchiveSlots *read = archive_read_index(bytes_of(index), &error);
         assert_int_equal(read->count, slots->count);
         uint32_t seen = 0;
-        for (const Slot *slot = read->slots; slot < read->slots + read->count; slot++) {
+        for (const ArchiveSlot *slot = read->slots; slot < read->slots + read->count; slot++) {
             assert_int_equal(slot->size, slots->slots[slot->id].size);
             assert_int_equal(slot->digest[0], slot->size);
             seen |= 1U << slot->id;

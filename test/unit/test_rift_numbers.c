@@ -2,9 +2,9 @@
 #include "support.h"
 
 #include "creaturefs/base/limits.h"
-#include "rift/curve.h"
-#include "rift/record.h"
-#include "rift/stream.h"
+#include "rift/format/curve.h"
+#include "rift/format/db_record.h"
+#include "rift/scene/data_stream.h"
 
 #define assert_near(a, b) assert_true(fabs((double)(a) - (b)) < 1e-4)
 
@@ -114,7 +114,7 @@ static void test_number_formats(void **state)
         {0x4013C, {0, 0, 255, 0}, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_near(column_number(&(Column){cases[i].bytes, 1, 4, cases[i].format}, 0, 0),
+        assert_near(column_number(&(NifColumn){cases[i].bytes, 1, 4, cases[i].format}, 0, 0),
                     cases[i].value);
 }
 
@@ -125,12 +125,12 @@ static void test_records_are_held_to_the_limits(void **state)
     SCOPED Blob *deep = blob_copy(bytes_of_text("\x01"));
     for (int i = 0; i <= LIMIT_NESTING; i++)
         blob_u8(deep, 0x0F); /* a structure */
-    assert_null(record_read(bytes_of(deep), &error));
+    assert_null(db_record_read(bytes_of(deep), &error));
     assert_int_equal(error.code, EFBIG);
     /* An array of 2^32 falses, which take no room. */
-    assert_null(record_read(bytes_of_text("\x01\x1F\x80\x80\x80\x80\x80\x01\x07"), &error));
+    assert_null(db_record_read(bytes_of_text("\x01\x1F\x80\x80\x80\x80\x80\x01\x07"), &error));
     assert_int_equal(error.code, EFBIG);
-    assert_null(record_read(bytes_of_text("\x01\x0E\x09short"), &error));
+    assert_null(db_record_read(bytes_of_text("\x01\x0E\x09short"), &error));
     assert_contains(error.text, "offset 3");
 }
 

@@ -3,14 +3,14 @@
 
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
-#include "rift/clip.h"
-#include "rift/huffman.h"
-#include "rift/install.h"
-#include "rift/kfb.h"
-#include "rift/kfm.h"
-#include "rift/model.h"
-#include "rift/naming.h"
-#include "rift/record.h"
+#include "rift/format/db_record.h"
+#include "rift/format/huffman.h"
+#include "rift/format/kfb.h"
+#include "rift/format/kfm.h"
+#include "rift/format/naming.h"
+#include "rift/scene/clip.h"
+#include "rift/scene/model.h"
+#include "rift/source/install.h"
 
 #include <inttypes.h>
 #include <sha2.h>
@@ -222,7 +222,7 @@ static void assert_spline(const Row *row, bool is_rotation)
 {
     SCOPED Clip *clip = load_clip(row);
     const char *node = strchr(row->key, '|') + 1, *end = strchr(node, '|');
-    const Track *track = clip->tracks;
+    const ClipTrack *track = clip->tracks;
     while (track->kind != TRACK_TRANSFORM ||
            !bytes_equal(track->node, (Bytes){(const uint8_t *)node, (size_t)(end - node)}))
         assert_true(++track < clip->tracks + clip->track_count);
@@ -251,7 +251,7 @@ static void mesh_counts(const Row *row, Blob *found)
 {
     Error error;
     SCOPED Blob *content = must_load(row->path);
-    SCOPED Model *model = must(model_read(content, &error), &error);
+    SCOPED RiftModel *model = must(model_read(content, &error), &error);
     Bytes name = bytes_of_text(strchr(row->key, ':') + 1);
     for (const Mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++)
         if (bytes_equal(model->nodes[mesh->node].name, name))
@@ -269,8 +269,8 @@ static void asset(const Row *row, Blob *found)
 {
     Error error;
     SCOPED char *manifest = path_join(row->path, "assets64.manifest");
-    SCOPED Install *install = must(install_open(manifest, watch_nothing, NULL, &error), &error);
-    const Asset *entry = install_find(install, row->key);
+    SCOPED RiftInstall *install = must(install_open(manifest, watch_nothing, NULL, &error), &error);
+    const RiftAsset *entry = install_find(install, row->key);
     assert_non_null(entry);
     SCOPED Blob *content = must(install_read(install, entry, &error), &error);
     assert_int_equal(archive_id_of(bytes_of(content)), entry->id);
@@ -317,7 +317,7 @@ static void record_hex(const Row *row, Blob *found)
         blob_printf(found, "%02x", plain->data[i]);
 }
 
-static void print_member(Blob *found, const Member *member)
+static void print_member(Blob *found, const DbMember *member)
 {
     static const char *const titles[] = {
         [MEMBER_FALSE] = "False",  [MEMBER_TRUE] = "True",   [MEMBER_STRUCTURE] = "struct",
@@ -335,7 +335,7 @@ static void print_member(Blob *found, const Member *member)
     if (member->kind == MEMBER_FOUR_BYTES || member->kind == MEMBER_EIGHT_BYTES)
         blob_printf(found, "%g", member->kind == MEMBER_FOUR_BYTES ? number.single : number.twice);
     blob_append(found, member->text.data, member->text.size);
-    for (const Member *inner = NULL; (inner = member_next(member, inner));) {
+    for (const DbMember *inner = NULL; (inner = db_member_next(member, inner));) {
         blob_u8(found, inner == member + 1 ? '{' : ' ');
         if (member->kind == MEMBER_STRUCTURE || member->kind == MEMBER_OBJECT)
             blob_printf(found, "%" PRIu64 "=", inner->number);
@@ -349,7 +349,7 @@ static void record_parsed(const Row *row, Blob *found)
 {
     Error error;
     SCOPED Blob *plain = load_record(row);
-    SCOPED Record *record = must(record_read(bytes_of(plain), &error), &error);
+    SCOPED DbRecord *record = must(db_record_read(bytes_of(plain), &error), &error);
     print_member(found, record->members);
 }
 

@@ -1,0 +1,20 @@
+/* Shaded triangles, drawn through a depth buffer. */
+#pragma once
+
+#include "creaturefs/image/bitmap.h"
+#include "rift/format/geometry.h"
+
+/* In pixels, with x to the right, y down and z towards the viewer. Pixels have their middles at
+ * whole numbers. */
+typedef struct {
+    Vector position, normal;
+} RasterVertex;
+
+typedef struct Raster Raster;
+
+/* Borrows the bitmap, whose palette is tint_palette. */
+Raster *raster_new(Bitmap *bitmap);
+/* Both faces are drawn. Fails once a picture has taken far more work than any real one does. */
+bool raster_draw(Raster *raster, const RasterVertex corners[3], size_t mesh, Error *error);
+/* The pixels that a shape with these bounds can touch, as far as they are within `limit`. */
+Rect raster_box(Vector least, Vector most, Rect limit);

@@ -1,0 +1,281 @@
+/* The model's nodes keep their numbers. One more, after them, holds its roots and turns them y up.
+ */
+#include "gltf.h"
+
+#include "glb.h"
+#include "rift/draw/tint.h"
+
+#define SAMPLES_PER_SECOND 60
+#define MOST_SAMPLED_NODES 2000000 /* nodes times samples */
+#define GAMMA 2.2F
+
+typedef struct {
+    const Rig *rig;
+    Glb *glb;
+    json_t *scene, *animation; /* borrowed from the document */
+    json_int_t time_accessor;
+    const Mesh **meshes; /* for each node, its mesh or NULL */
+    float *times, *values;
+    size_t sample_count;
+} GltfWriter;
+
+typedef struct {
+    TransformPart part;
+    const char *path;
+    size_t width;
+} GltfChannel;
+
+static const GltfChannel channels[] = {
+    {PART_TRANSLATION, "translation", 3},
+    {PART_ROTATION, "rotation", 4},
+    {PART_SCALE, "scale", 3},
+};
+
+static size_t count_samples(const Rig *rig)
+{
+    /* The slack keeps 1.000001 seconds from taking a sample more, and so shifting them all. */
+    return (size_t)ceilf(rig_seconds(rig) * SAMPLES_PER_SECOND - 0.01F) + 1;
+}
+
+bool gltf_check(const Rig *rig, Error *error)
+{
+    return count_samples(rig) * rig->model->node_count <= MOST_SAMPLED_NODES ||
+           FAIL(error, EFBIG, "%zu nodes over %g seconds are too much for glTF",
+                rig->model->node_count, rig_seconds(rig));
+}
+
+static void put_part(const Transform *transform, TransformPart part, float *out)
+{
+    Vector t = transform->translation;
+    Quaternion q = transform->rotation;
+    if (part == PART_TRANSLATION)
+        memcpy(out, (float[]){t.x, t.y, t.z}, sizeof t);
+    else if (part == PART_ROTATION)
+        memcpy(out, (float[]){q.x, q.y, q.z, q.w}, sizeof q);
+    else
+        out[0] = out[1] = out[2] = transform->scale;
+}
+
+static json_t *node_at(const GltfWriter *writer, size_t index)
+{
+    return json_array_get(json_object_get(writer->glb->document, "nodes"), index);
+}
+
+static json_int_t add_node(GltfWriter *writer, Bytes name, const Transform *transform)
+{
+    json_t *node = json_pack("{so}", "name", json_of_text(name));
+    for (size_t i = 0; transform && i < COUNT_OF(channels); i++) {
+        float values[4];
+        put_part(transform, channels[i].part, values);
+        json_object_set_new(node, channels[i].path, json_of_floats(values, channels[i].width));
+    }
+    return json_push(writer->glb->document, "nodes", node);
+}
+
+static bool is_skinned(const GltfWriter *writer, uint32_t node)
+{
+    return writer->meshes[node] && writer->meshes[node]->bone_count;
+}
+
+/* glTF cannot hide a node, so a rigid mesh shrinks to nothing while it does not show. */
+static Transform transform_at(const GltfWriter *writer, uint32_t node, float seconds)
+{
+    Transform transform = rig_transform(writer->rig, node, seconds);
+    if (writer->meshes[node] && !rig_shows(writer->rig, writer->meshes[node], seconds))
+        transform.scale = 0;
+    return transform;
+}
+
+static size_t count_shown(const GltfWriter *writer, const Mesh *mesh)
+{
+    size_t shown = 0;
+    for (size_t i = 0; i < writer->sample_count; i++)
+        shown += rig_shows(writer->rig, mesh, writer->times[i]);
+    return shown;
+}
+
+/* A skinned mesh follows its bones alone, so glTF wants it at the top with no transform. */
+static void add_nodes(GltfWriter *writer, UpAxis up, const char *title)
+{
+    const RiftModel *model = writer->rig->model;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        Transform stored = model->nodes[i].transform;
+        if (writer->meshes[i] && !rig_shows(writer->rig, writer->meshes[i], 0))
+            stored.scale = 0;
+        add_node(writer, model->nodes[i].name, is_skinned(writer, i) ? NULL : &stored);
+    }
+    Transform upright = {.rotation = quaternion_upright(up), .scale = 1};
+    json_int_t top = add_node(writer, bytes_of_text(title), &upright);
+    json_push(writer->scene, "nodes", json_integer(top));
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        size_t parent = model->nodes[i].parent == NO_NODE ? (size_t)top : model->nodes[i].parent;
+        if (is_skinned(writer, i))
+            json_push(writer->scene, "nodes", json_integer(i));
+        else
+            json_push(node_at(writer, parent), "children", json_integer(i));
+    }
+}
+
+static json_int_t add_material(GltfWriter *writer, const Mesh *mesh)
+{
+    Colour tint = mesh_tint((size_t)(mesh - writer->rig->model->meshes));
+    float colour[4] = {tint.r, tint.g, tint.b, tint.a};
+    for (size_t i = 0; i < COUNT_OF(colour); i++)
+        colour[i] = powf(colour[i] / UINT8_MAX, GAMMA);
+    Bytes name = mesh->material.size ? mesh->material : writer->rig->model->nodes[mesh->node].name;
+    json_t *material = json_pack(
+        "{sos{sosf}sb}", "name", json_of_text(name), "pbrMetallicRoughness", "baseColorFactor",
+        json_of_floats(colour, 4), "metallicFactor", 0.0, "doubleSided", 1);
+    if (mesh->scrolls)
+        json_object_set_new(
+            material, "extras",
+            json_pack("{so}", "tex0ScrollRate", json_of_floats(mesh->scroll_rate, 2)));
+    return json_push(writer->glb->document, "materials", material);
+}
+
+static json_t *make_primitive(Glb *glb, const Submesh *submesh, bool skinned, json_int_t material)
+{
+    const Vertex *first = submesh->vertices;
+    const struct {
+        const char *name;
+        bool present;
+        const void *first;
+        size_t width;
+        GlbNumber number;
+    } attributes[] = {
+        {"POSITION", true, &first->position, 3, GLB_FLOAT},
+        {"NORMAL", submesh->has_normals, &first->normal, 3, GLB_FLOAT},
+        {"TEXCOORD_0", submesh->has_uvs, first->uv, 2, GLB_FLOAT},
+        {"JOINTS_0", skinned, first->bones, INFLUENCES, GLB_U16},
+        {"WEIGHTS_0", skinned, first->weights, INFLUENCES, GLB_FLOAT},
+    };
+    json_t *accessors = json_object();
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        GlbArray array = {attributes[i].first,  submesh->vertex_count, sizeof(Vertex),
+                          attributes[i].width,  attributes[i].number,  GLB_VERTICES,
+                          .with_bounds = i == 0};
+        if (attributes[i].present)
+            json_object_set_new(accessors, attributes[i].name,
+                                json_integer(glb_add_array(glb, array)));
+    }
+    GlbArray corners = {submesh->corners, submesh->corner_count, .width = 1, .number = GLB_U32,
+                        .use = GLB_INDICES};
+    return json_pack("{sosIsI}", "attributes", accessors, "indices", glb_add_array(glb, corners),
+                     "material", material);
+}
+
+static json_int_t add_skin(GltfWriter *writer, const Mesh *mesh)
+{
+    json_t *skin = json_object();
+    SCOPED Map *joined = map_new();
+    SCOPED float *matrices = object_new(mesh->bone_count * 16 * sizeof(float));
+    for (size_t i = 0; i < mesh->bone_count; i++) {
+        const Bone *bone = &mesh->bones[i];
+        json_int_t joint = bone->node;
+        /* No node may be a joint twice, but a child that sits on it may stand in. */
+        if (map_get(joined, bone->node)) {
+            joint = add_node(writer, bytes_of_text(""), NULL);
+            json_push(node_at(writer, bone->node), "children", json_integer(joint));
+        }
+        map_put(joined, bone->node, bone);
+        json_push(skin, "joints", json_integer(joint));
+        for (size_t cell = 0; cell < 12; cell++)
+            matrices[16 * i + cell % 4 * 4 + cell / 4] = bone->from_skin.rows[cell / 4][cell % 4];
+        matrices[16 * i + 15] = 1;
+    }
+    GlbArray array = {matrices, mesh->bone_count, .width = 16, .number = GLB_FLOAT};
+    json_object_set_new(skin, "inverseBindMatrices",
+                        json_integer(glb_add_array(writer->glb, array)));
+    return json_push(writer->glb->document, "skins", skin);
+}
+
+static void add_mesh(GltfWriter *writer, const Mesh *mesh)
+{
+    /* Scale cannot hide a skinned mesh, so one that never shows is left out. */
+    if (mesh->replaced || (mesh->bone_count && !count_shown(writer, mesh)))
+        return;
+    json_t *node = node_at(writer, mesh->node);
+    json_t *entry = json_pack("{sO}", "name", json_object_get(node, "name"));
+    json_int_t material = add_material(writer, mesh);
+    for (size_t i = 0; i < mesh->submesh_count; i++)
+        json_push(entry, "primitives",
+                  make_primitive(writer->glb, &mesh->submeshes[i], mesh->bone_count, material));
+    json_object_set_new(node, "mesh",
+                        json_integer(json_push(writer->glb->document, "meshes", entry)));
+    if (mesh->bone_count)
+        json_object_set_new(node, "skin", json_integer(add_skin(writer, mesh)));
+}
+
+static void begin_animation(GltfWriter *writer)
+{
+    writer->animation = json_pack("{sO}", "name", json_object_get(writer->scene, "name"));
+    json_push(writer->glb->document, "animations", writer->animation);
+    GlbArray times = {writer->times, writer->sample_count, .width = 1, .number = GLB_FLOAT,
+                      .with_bounds = true};
+    writer->time_accessor = glb_add_array(writer->glb, times);
+}
+
+static void add_channel(GltfWriter *writer, uint32_t node, const GltfChannel *channel,
+                        bool in_steps)
+{
+    if (!writer->animation)
+        begin_animation(writer);
+    Quaternion before = NO_ROTATION;
+    for (size_t i = 0; i < writer->sample_count; i++) {
+        Transform transform = transform_at(writer, node, writer->times[i]);
+        /* Both signs are the same rotation, but only the nearer one blends the short way. */
+        if (i && quaternion_dot(before, transform.rotation) < 0)
+            transform.rotation = quaternion_negated(transform.rotation);
+        before = transform.rotation;
+        put_part(&transform, channel->part, writer->values + i * channel->width);
+    }
+    GlbArray values = {writer->values, writer->sample_count, .width = channel->width,
+                       .number = GLB_FLOAT};
+    json_t *sampler = json_pack("{sIsIss}", "input", writer->time_accessor, "output",
+                                glb_add_array(writer->glb, values), "interpolation",
+                                in_steps ? "STEP" : "LINEAR");
+    json_push(writer->animation, "channels",
+              json_pack("{sIs{sIss}}", "sampler", json_push(writer->animation, "samplers", sampler),
+                        "target", "node", (json_int_t)node, "path", channel->path));
+}
+
+static void animate(GltfWriter *writer, uint32_t node)
+{
+    const ClipTrack *track = writer->rig->tracks[node].transform;
+    size_t shown = writer->meshes[node] ? count_shown(writer, writer->meshes[node]) : 0;
+    bool blinks = shown && shown < writer->sample_count;
+    unsigned parts = (track ? track_parts(track) : 0) | (blinks ? PART_SCALE : 0U);
+    for (const GltfChannel *channel = channels; channel < channels + COUNT_OF(channels); channel++)
+        if (parts & channel->part)
+            add_channel(writer, node, channel, blinks && channel->part == PART_SCALE);
+}
+
+Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Error *error)
+{
+    if (!gltf_check(rig, error))
+        return NULL;
+    const RiftModel *model = rig->model;
+    SCOPED Glb *glb = glb_new();
+    size_t count = count_samples(rig);
+    GltfWriter writer = {.rig = rig,
+                         .glb = glb,
+                         .scene = json_pack("{so}", "name", json_of_text(bytes_of_text(title))),
+                         .meshes = object_alloc(glb, model->node_count, sizeof(Mesh *)),
+                         .times = object_alloc(glb, count, sizeof(float)),
+                         .values = object_alloc(glb, count, sizeof(Quaternion)),
+                         .sample_count = count};
+    json_object_set_new(glb->document, "scene",
+                        json_integer(json_push(glb->document, "scenes", writer.scene)));
+    for (size_t i = 1; i < count; i++)
+        writer.times[i] = rig_seconds(rig) * ((float)i / (float)(count - 1));
+    for (size_t i = 0; i < model->mesh_count; i++)
+        writer.meshes[model->meshes[i].node] = &model->meshes[i];
+
+    add_nodes(&writer, up, title);
+    for (size_t i = 0; i < model->mesh_count; i++)
+        add_mesh(&writer, &model->meshes[i]);
+    for (uint32_t node = 0; node < model->node_count; node++)
+        if (!is_skinned(&writer, node))
+            animate(&writer, node);
+    return glb_finish(glb);
+}

@@ -1,7 +1,0 @@
-/* Dressing a model: the meshes of a part go onto the bones of a base. */
-#pragma once
-
-#include "model.h"
-
-/* A new model, which holds both. The words of `part_name` say which meshes of the base it hides. */
-Model *model_graft(const Model *base, const Model *part, const char *part_name, Error *error);

@@ -1,0 +1,160 @@
+#include "sources.h"
+
+#include "creaturefs/base/hash.h"
+#include "creaturefs/base/limits.h"
+#include "creaturefs/base/path.h"
+#include "creaturefs/base/text.h"
+#include "database.h"
+#include "memo.h"
+#include "name_list.h"
+#include "name_recovery.h"
+#include "repack.h"
+#include "rift/format/naming.h"
+
+#define HEAD_SIZE 256
+
+/* An object. */
+typedef struct {
+    const RiftInstall *install;
+    Source *source;
+    Map *origins;         /* by the path of each file, as the RiftInstall has it */
+    const Strings *names; /* NULL until they are first asked for */
+} OpenInstall;
+
+static uint64_t user_names_key(const char *list, const char *database)
+{
+    return hash_text(hash_text(0, list ? list : ""), database ? database : "");
+}
+
+static const UserNames *load_user_names(const char *list, const char *database, Error *error)
+{
+    const UserNames *known = memo_get(user_names_key(list, database));
+    if (known)
+        return known;
+    SCOPED UserNames *user_names = user_names_new();
+    if ((list && !name_list_load(list, user_names, error)) ||
+        (database && !database_load(database, user_names, error)))
+        return NULL;
+    return memo_put(user_names_key(list, database), hold(user_names));
+}
+
+const UserNames *rift_user_names(const Store *store)
+{
+    const UserNames *user_names =
+        memo_get(user_names_key(store_setting(store, "names"), store_setting(store, "db")));
+    Error never;
+    return user_names ? user_names : load_user_names(NULL, NULL, &never);
+}
+
+static void watch(void *context, const char *path)
+{
+    OpenInstall *open = context;
+    uint64_t *origin = object_alloc(open, 1, sizeof *origin);
+    *origin = source_watch(open->source, path);
+    map_put(open->origins, key_of(path), origin);
+}
+
+static uint64_t origin_of(const OpenInstall *open, const char *path)
+{
+    return *(const uint64_t *)map_get(open->origins, key_of(path));
+}
+
+static bool open_install(Source *source, Error *error)
+{
+    OpenInstall *open = source->detail = object_adopt(source, NEW(OpenInstall));
+    open->source = source;
+    open->origins = object_adopt(open, map_new());
+    open->install = object_adopt(open, install_open(source->path, watch, open, error));
+    return open->install;
+}
+
+static const RiftAsset *asset_of(const Source *source, Name name)
+{
+    const OpenInstall *open = source->detail;
+    return is_rift_resource(name) ? install_find(open->install, name) : NULL;
+}
+
+static bool find(Source *source, Name name, uint64_t *origin)
+{
+    const OpenInstall *open = source->detail;
+    const RiftAsset *asset = asset_of(source, name);
+    if (!asset)
+        return false;
+    *origin = origin_of(open, open->install->manifest_path);
+    if (asset->archive != NO_ARCHIVE)
+        *origin = hash_mix(*origin, origin_of(open, open->install->archives[asset->archive].path));
+    return true;
+}
+
+static void list(Source *source, NameVisitor visit, void *context)
+{
+    OpenInstall *open = source->detail;
+    if (!open->names)
+        open->names =
+            object_adopt(open, recover_names(open->install, rift_user_names(source->store)));
+    for (size_t i = 0; i < open->names->count; i++)
+        visit(context, open->names->items[i]);
+}
+
+static bool size_of(Source *source, Name name, size_t *size, Error *error)
+{
+    *size = asset_of(source, name)->size;
+    return *size <= LIMIT_RESOURCE ||
+           FAIL(error, EFBIG, "%zu bytes are over the limit of 256 MiB", *size);
+}
+
+static Blob *read_asset(Source *source, Name name, Error *error)
+{
+    const OpenInstall *open = source->detail;
+    return install_read(open->install, asset_of(source, name), error);
+}
+
+static bool stage(Source *source, Replacement *replacements, size_t count, Transaction *transaction,
+                  Error *error)
+{
+    const OpenInstall *open = source->detail;
+    return install_stage(open->install, replacements, count, transaction, error);
+}
+
+const SourceKind install_source = {"rift-install", open_install, find, list,
+                                   size_of,        read_asset,   stage};
+
+/* The manifest that a SOURCE is or holds, or NULL. */
+static char *find_manifest(const char *path)
+{
+    if (file_facts(path).is_folder) {
+        char *found = NULL;
+        for (const char *const *name = manifest_names; *name && !found; name++)
+            found = folder_find(path, *name);
+        return found;
+    }
+    SCOPED Blob *head = file_head(path, HEAD_SIZE);
+    bool is_manifest = manifest_has_header(bytes_of(head)) || has_extension(path, "manifest");
+    return is_manifest ? text_format("%s", path) : NULL;
+}
+
+static Claim claim_file(const char *path)
+{
+    return is_rift_resource(path) ? CLAIM_LOOSE_FILES : CLAIM_NONE;
+}
+
+Claim rift_claim(const char *path)
+{
+    SCOPED char *manifest = find_manifest(path);
+    if (manifest)
+        return CLAIM_ARCHIVE;
+    return file_facts(path).is_folder ? claim_on_files(path, claim_file) : claim_file(path);
+}
+
+bool rift_stack(Store *store, const char *path, Error *error)
+{
+    if (!load_user_names(store_setting(store, "names"), store_setting(store, "db"), error))
+        return false;
+    SCOPED char *manifest = find_manifest(path);
+    Layer layer = {.kind = &file_source, .path = path};
+    if (manifest)
+        layer = (Layer){.kind = &install_source, .path = manifest, .guarded = true};
+    else if (file_facts(path).is_folder)
+        layer = (Layer){.kind = &folder_source, .path = path, .takes = any_name};
+    return store_add(store, layer, error);
+}

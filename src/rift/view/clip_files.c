@@ -1,0 +1,138 @@
+#include "clip_files.h"
+
+#include "action.h"
+#include "creaturefs/base/hash.h"
+#include "model_files.h"
+#include "rift/gltf/gltf.h"
+
+/* sequence.nif */
+
+static Blob *read_clip(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    return action ? decoded_payload(tree, action->file, action->index, error) : NULL;
+}
+
+/* The stated size may be wrong, so the clip is inflated. One that is damaged can be saved over. */
+static bool stat_clip(Tree *tree, const Node *node, Facts *facts, Error *error)
+{
+    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    if (!action)
+        return false;
+    facts->stamp = hash_bytes(0, action->group->stored);
+    facts->writable = store_can_save(tree->store, action->file);
+    SCOPED Blob *clip = decoded_payload(tree, action->file, action->index, error);
+    facts->size = clip ? clip->size : 0;
+    return clip;
+}
+
+static bool save_clip(Tree *tree, const Node *node, Save *save, Error *error)
+{
+    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    if (!action)
+        return false;
+    Error unread;
+    SCOPED Blob *old = decoded_payload(tree, action->file, action->index, &unread);
+    /* Compressing it again could give other bytes. */
+    if (old && bytes_equal(bytes_of(old), save->content))
+        return true;
+    if (!check_saved_nif(save, error))
+        return false;
+    SCOPED Blob *content = blob_copy(save->content);
+    SCOPED Clip *clip = clip_read(content, &unread);
+    if (!clip)
+        save_warn(save, "saved, but it cannot be shown: %s", unread.text);
+    save_put(save, action->file, kfb_with_clip(action->kfb, action->index, save->content));
+    return true;
+}
+
+const NodeKind clip_file = {
+    .stat = stat_clip, .read = read_clip, .save = save_clip, .prove = nif_prove};
+
+/* triggers.bin */
+
+static Blob *read_triggers(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    return action ? blob_copy(action->group->triggers) : NULL;
+}
+
+static bool stat_triggers(Tree *tree, const Node *node, Facts *facts, Error *error)
+{
+    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    if (action)
+        *facts = (Facts){action->group->triggers.size, hash_bytes(0, action->group->triggers),
+                         store_can_save(tree->store, action->file)};
+    return action;
+}
+
+static bool save_triggers(Tree *tree, const Node *node, Save *save, Error *error)
+{
+    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    if (action)
+        save_put(save, action->file, kfb_with_triggers(action->kfb, action->index, save->content));
+    return action;
+}
+
+const NodeKind triggers_file = {
+    .stat = stat_triggers, .read = read_triggers, .save = save_triggers};
+
+/* sequence.ini */
+
+#define WHOLE(bytes) (int)(bytes).size, (const char *)(bytes).data
+
+static void print_clip(Blob *text, const Clip *clip)
+{
+    ini_put(text, "clip-name", "%.*s", WHOLE(clip->name));
+    blob_printf(text, "; Times are in seconds, at a frequency of 1.\n");
+    ini_put(text, "duration", "%.6f", clip->duration);
+    ini_put(text, "frequency", "%g", clip->frequency);
+    ini_put(text, "cycle", "%s", clip_cycle_name(clip));
+    ini_put(text, "tracks", "%zu", clip->track_count + clip->skipped_count);
+    ini_put(text, "tracks-not-shown", "%zu", clip->skipped_count);
+    for (size_t i = 0; i < clip->text_key_count; i++)
+        ini_put(text, name_format("text-key-%zu", i + 1), "%.6f %.*s", clip->text_keys[i].time,
+                WHOLE(clip->text_keys[i].text));
+}
+
+static Blob *read_clip_ini(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    if (!action)
+        return NULL;
+    SCOPED Kfm *kfm = decoded_kfm(tree, action->creature->kfm);
+    Error unread; /* logged when the folder is listed */
+    SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, &unread);
+    Bytes label = kfm_label(kfm, action->group->id);
+    if (!label.size && clip)
+        label = clip->name;
+    Blob *text = blob_new();
+    blob_printf(text, "; About this animation. Read only: save sequence.nif to change it.\n"
+                      "[sequence]\n");
+    ini_put(text, "id", "%d", action->group->id);
+    ini_put(text, "name", "%.*s", WHOLE(label));
+    ini_put(text, "file", "%s", action->file);
+    if (clip)
+        print_clip(text, clip);
+    return text;
+}
+
+const NodeKind clip_ini_file = {.read = read_clip_ini};
+
+/* sequence.glb */
+
+static Blob *read_clip_gltf(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    SCOPED Rig *rig = action ? action_rig(tree, action, node->key.variant, error) : NULL;
+    if (!rig)
+        return NULL;
+    SCOPED Kfm *kfm = decoded_kfm(tree, action->creature->kfm);
+    Name title = name_for_tree(kfm_label(kfm, action->group->id), true);
+    if (!*title)
+        title = name_format("%s_%d", node->key.subject, action->group->id);
+    Blob *gltf = gltf_write(rig, up_axis(tree), title, error);
+    return gltf ? gltf : FAIL_IN_NULL(error, "%s", action->file);
+}
+
+const NodeKind clip_gltf_file = {.read = read_clip_gltf};
