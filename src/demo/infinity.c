@@ -18,28 +18,28 @@ typedef struct {
     size_t block;
     Motion motion;
     int steps; /* a single one shows the motion's end */
-} Action;
+} IeDemoAction;
 
 #define ACTIONS(table) table, COUNT_OF(table)
 
-static const Action tusker_actions[] = {
+static const IeDemoAction tusker_actions[] = {
     {"SD", 0, MOTION_STAND, 6}, {"WK", 0, MOTION_WALK, 8}, {"A1", 0, MOTION_STRIKE, 7},
     {"GH", 0, MOTION_WINCE, 4}, {"DE", 0, MOTION_DIE, 6},
 };
 
-static const Action drake_actions[] = {
+static const IeDemoAction drake_actions[] = {
     {"G1", 0, MOTION_WALK, 8}, {"G1", 2, MOTION_STAND, 6}, {"G1", 3, MOTION_WINCE, 4},
     {"G1", 4, MOTION_DIE, 6},  {"G1", 5, MOTION_DIE, 1},   {"G2", 0, MOTION_STRIKE, 6},
 };
 
-static const Action ranger_actions[] = {
+static const IeDemoAction ranger_actions[] = {
     {"G11", 0, MOTION_WALK, 8},  {"G1", 1, MOTION_STAND, 6},  {"G12", 2, MOTION_FIDGET, 6},
     {"G14", 4, MOTION_WINCE, 4}, {"G15", 4, MOTION_WINCE, 4}, {"G15", 5, MOTION_DIE, 6},
     {"A1", 0, MOTION_STRIKE, 7}, {"SA", 0, MOTION_SHOOT, 6},
 };
 
 /* The first row is for what is swung, the last for what shoots; a helmet has all. */
-static const Action equipment_actions[] = {
+static const IeDemoAction equipment_actions[] = {
     {"A1", 0, MOTION_STRIKE, 7}, {"G1", 0, MOTION_WALK, 8},  {"G1", 1, MOTION_STAND, 6},
     {"G1", 2, MOTION_FIDGET, 6}, {"G1", 4, MOTION_WINCE, 4}, {"G1", 5, MOTION_DIE, 6},
     {"SA", 0, MOTION_SHOOT, 6},
@@ -48,13 +48,13 @@ static const Action equipment_actions[] = {
 /* A body or a layer. */
 typedef struct {
     const char *prefix;
-    const Action *actions;
+    const IeDemoAction *actions;
     size_t count;
     Figure figure;
     Gear gear;
-} Model;
+} IeDemoCreature;
 
-static const Model models[] = {
+static const IeDemoCreature creatures[] = {
     {"MTSK", ACTIONS(tusker_actions), FIGURE_BRUTE, GEAR_NONE},
     /* A falling creature drops its weapon, so Icewind Dale's layers have no death. */
     {"MTSKA", ACTIONS(tusker_actions) - 1, FIGURE_BRUTE, GEAR_AXE},
@@ -93,14 +93,14 @@ static const Range material_ranges[MATERIAL_COUNT] = {
 
 /* An object. */
 typedef struct {
-    Member *members;
+    IeDemoMember *members;
     size_t count;
-} Archive;
+} IeDemoArchive;
 
-static bool add_member(Archive *archive, const char *stem, uint16_t type, Blob *content)
+static bool add_member(IeDemoArchive *archive, const char *stem, uint16_t type, Blob *content)
 {
     APPEND(archive, archive->members, archive->count) =
-        (Member){stem, type, object_adopt(archive, content)};
+        (IeDemoMember){stem, type, object_adopt(archive, content)};
     return content;
 }
 
@@ -165,14 +165,15 @@ typedef struct {
     double degrees; /* between two */
 } Sides;
 
-static bool add_file(Archive *archive, const Model *model, const char *suffix, Sides sides,
-                     const Paints *paints, Error *error)
+static bool add_file(IeDemoArchive *archive, const IeDemoCreature *creature, const char *suffix,
+                     Sides sides, const Paints *paints, Error *error)
 {
     SCOPED Bam *bam = start_bam(paints);
-    bam->compressed = model->figure == FIGURE_RANGER;
-    for (const Action *action = model->actions; action < model->actions + model->count; action++) {
-        Pose pose = {model->figure, action->motion, .gear = model->gear,
-                     .gear_alone = model->gear != GEAR_NONE};
+    bam->compressed = creature->figure == FIGURE_RANGER;
+    for (const IeDemoAction *action = creature->actions;
+         action < creature->actions + creature->count; action++) {
+        Pose pose = {creature->figure, action->motion, .gear = creature->gear,
+                     .gear_alone = creature->gear != GEAR_NONE};
         for (size_t side = sides.first; !strcmp(action->suffix, suffix) && side < sides.end;
              side++) {
             pose.heading = (double)side * sides.degrees;
@@ -181,23 +182,23 @@ static bool add_file(Archive *archive, const Model *model, const char *suffix, S
                 return false;
         }
     }
-    Name stem = name_format("%s%s%s", model->prefix, suffix, sides.ending);
+    Name stem = name_format("%s%s%s", creature->prefix, suffix, sides.ending);
     return add_member(archive, stem, TYPE_BAM, bam_write(bam, error));
 }
 
-static bool add_model(Archive *archive, const Model *model, Error *error)
+static bool add_creature(IeDemoArchive *archive, const IeDemoCreature *creature, Error *error)
 {
     static const Sides western = {"", 0, 5, 45}, eastern = {"E", 5, 8, 45};
     static const Sides mirrored = {"", 0, DRAWN_SIDES, 22.5};
-    SCOPED Paints *paints = mix_paints(model->figure, model->figure == FIGURE_RANGER);
-    for (size_t i = 0; i < model->count; i++) {
-        const char *suffix = model->actions[i].suffix;
-        if (i && strcmp(suffix, model->actions[i - 1].suffix) == 0)
+    SCOPED Paints *paints = mix_paints(creature->figure, creature->figure == FIGURE_RANGER);
+    for (size_t i = 0; i < creature->count; i++) {
+        const char *suffix = creature->actions[i].suffix;
+        if (i && strcmp(suffix, creature->actions[i - 1].suffix) == 0)
             continue;
-        bool added = model->figure == FIGURE_BRUTE
-                         ? add_file(archive, model, suffix, western, paints, error) &&
-                               add_file(archive, model, suffix, eastern, paints, error)
-                         : add_file(archive, model, suffix, mirrored, paints, error);
+        bool added = creature->figure == FIGURE_BRUTE
+                         ? add_file(archive, creature, suffix, western, paints, error) &&
+                               add_file(archive, creature, suffix, eastern, paints, error)
+                         : add_file(archive, creature, suffix, mirrored, paints, error);
         if (!added)
             return false;
     }
@@ -205,7 +206,7 @@ static bool add_model(Archive *archive, const Model *model, Error *error)
 }
 
 /* The ranger's paper doll, and a banner of the drake as an Enhanced Edition would have it. */
-static void add_stills(Archive *archive)
+static void add_stills(IeDemoArchive *archive)
 {
     SCOPED Paints *stand_ins = mix_paints(FIGURE_RANGER, true);
     SCOPED Bitmap *doll = puppet_draw(&(Pose){.figure = FIGURE_RANGER}, stand_ins);
@@ -218,9 +219,9 @@ static void add_stills(Archive *archive)
 
 bool demo_write_infinity(const char *folder, Error *error)
 {
-    SCOPED Archive *archive = NEW(Archive);
-    for (size_t i = 0; i < COUNT_OF(models); i++)
-        if (!add_model(archive, &models[i], error))
+    SCOPED IeDemoArchive *archive = NEW(IeDemoArchive);
+    for (size_t i = 0; i < COUNT_OF(creatures); i++)
+        if (!add_creature(archive, &creatures[i], error))
             return false;
     add_stills(archive);
     for (size_t i = 0; i < COUNT_OF(texts); i++)

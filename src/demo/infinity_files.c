@@ -17,7 +17,7 @@ static void put_numbers(Blob *out, const size_t *numbers, size_t count)
 #define PUT_U32S(out, ...)                                                                         \
     put_numbers(out, (const size_t[]){__VA_ARGS__}, COUNT_OF(((const size_t[]){__VA_ARGS__})))
 
-Blob *make_bif(const Member *members, size_t count)
+Blob *make_bif(const IeDemoMember *members, size_t count)
 {
     const size_t header_size = 20, record_size = 16;
     Blob *out = blob_copy(bytes_of_text("BIFFV1  "));
@@ -30,7 +30,8 @@ Blob *make_bif(const Member *members, size_t count)
     return out;
 }
 
-Blob *make_key(const Member *members, size_t count, const char *archive_path, size_t archive_size)
+Blob *make_key(const IeDemoMember *members, size_t count, const char *archive_path,
+               size_t archive_size)
 {
     const size_t header_size = 24, path_at = header_size + 12, path_size = strlen(archive_path) + 1;
     Blob *out = blob_copy(bytes_of_text("KEY V1  "));

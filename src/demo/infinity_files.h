@@ -7,7 +7,7 @@ typedef struct {
     const char *stem;
     uint16_t type; /* as a KEY has it */
     const Blob *content;
-} Member;
+} IeDemoMember;
 
 enum {
     TYPE_PLT = 0x0006,
@@ -17,9 +17,10 @@ enum {
     TYPE_INI = 0x0802,
 };
 
-Blob *make_bif(const Member *members, size_t count);
+Blob *make_bif(const IeDemoMember *members, size_t count);
 /* For a game with one archive. */
-Blob *make_key(const Member *members, size_t count, const char *archive_path, size_t archive_size);
+Blob *make_key(const IeDemoMember *members, size_t count, const char *archive_path,
+               size_t archive_size);
 
 /* From a bitmap in the false-colour ranges. */
 Blob *make_plt(const Bitmap *bitmap);

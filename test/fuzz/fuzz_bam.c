@@ -2,7 +2,7 @@
  * Seeds: files/infinity/MTSK?[DH]*.BAM files/infinity/WQMH0SA.BAM files/infinity/BANNER.BAM */
 #include "support.h"
 
-#include "infinity/sprites.h"
+#include "infinity/view/sprites.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +29,8 @@ static Pvrz *small_page(void *context, Name name, Error *error)
 static Sprite *open_small(const Blob *content)
 {
     Error error;
-    Surroundings surroundings = {.load_bmp = no_bmp, .load_page = small_page};
-    SCOPED Sprite *sprite = infinity_sprite(content, &surroundings, &error);
+    SpriteInputs inputs = {.load_bmp = no_bmp, .load_page = small_page};
+    SCOPED Sprite *sprite = infinity_sprite(content, &inputs, &error);
     size_t pixels = 0;
     for (size_t i = 0; sprite && i < sprite->frame_count; i++)
         pixels += rect_area(sprite->frames[i].box);

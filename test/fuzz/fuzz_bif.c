@@ -3,7 +3,7 @@
 #include "support.h"
 
 #include "creaturefs/base/name.h"
-#include "infinity/bif.h"
+#include "infinity/source/bif.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
  * Seeds: files/infinity/ANIMATE.IDS files/infinity/????.INI */
 #include "support.h"
 
-#include "infinity/ids.h"
-#include "infinity/slot.h"
+#include "infinity/creature/slot.h"
+#include "infinity/format/ids.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (!ids_find(ids, ids->entries[i].number) || !*ids->entries[i].word)
             abort();
     Name name = name_of(names[size % COUNT_OF(names)]);
-    SCOPED Slots *slots = slots_read(name, bytes, &error);
+    SCOPED IeSlots *slots = slots_read(name, bytes, &error);
     /* What a file has already is never a reason to refuse it. */
     if (slots && !slots_check_edit(name, bytes, bytes, &error))
         abort();

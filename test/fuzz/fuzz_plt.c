@@ -2,8 +2,8 @@
  * Seeds: files/infinity/CEFR1INV.PLT */
 #include "support.h"
 
-#include "infinity/palettes.h"
-#include "infinity/plt.h"
+#include "infinity/creature/palettes.h"
+#include "infinity/format/plt.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "support.h"
 
 #include "creaturefs/base/deflate.h"
-#include "infinity/pvrz.h"
+#include "infinity/format/pvrz.h"
 
 static void draw_corners(Bytes bytes)
 {

@@ -2,8 +2,8 @@
 
 #include "creaturefs/base/deflate.h"
 #include "creaturefs/base/path.h"
-#include "infinity/bif.h"
-#include "infinity/key.h"
+#include "infinity/source/bif.h"
+#include "infinity/source/key.h"
 
 #define MOST_FILES 6
 
@@ -150,7 +150,7 @@ static void a_long_stream_is_read_in_any_order(void **state)
         BifMember range = {offset, MIN(size, plain->size - offset), 0};
         assert_holds(bif, &range, (Bytes){plain->data + offset, (size_t)range.size});
         if (round % 25 == 24)
-            container_rest(bif->container);
+            container_suspend(bif->container);
     }
 }
 

@@ -3,8 +3,8 @@
 
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
-#include "infinity/bif.h"
-#include "infinity/sprites.h"
+#include "infinity/source/bif.h"
+#include "infinity/view/sprites.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -83,8 +83,8 @@ static Blob *digest_frames(const Sprite *sprite)
 static Sprite *open_beside(const char *path, const Blob *content, Error *error)
 {
     SCOPED char *folder = path_parent(path);
-    Surroundings surroundings = {.load_bmp = no_bmp, .load_page = page_beside, .context = folder};
-    return infinity_sprite(content, &surroundings, error);
+    SpriteInputs inputs = {.load_bmp = no_bmp, .load_page = page_beside, .context = folder};
+    return infinity_sprite(content, &inputs, error);
 }
 
 static Digested *digest(Name path)

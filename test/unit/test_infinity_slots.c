@@ -1,12 +1,12 @@
 #include "support.h"
 
-#include "infinity/classic_slots.h"
-#include "infinity/ids.h"
+#include "infinity/creature/classic_slots.h"
+#include "infinity/format/ids.h"
 
-static Slots *must_read(const char *name, const char *text)
+static IeSlots *must_read(const char *name, const char *text)
 {
     Error error;
-    Slots *slots = slots_read(name_of(name), bytes_of_text(text), &error);
+    IeSlots *slots = slots_read(name_of(name), bytes_of_text(text), &error);
     if (!slots)
         fail_msg("%s", error.text);
     return slots;
@@ -30,7 +30,7 @@ static void the_scheme_follows_the_number_unless_the_ini_agrees_with_itself(void
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        SCOPED Slots *slots = must_read(cases[i][0], cases[i][1]);
+        SCOPED IeSlots *slots = must_read(cases[i][0], cases[i][1]);
         assert_string_equal(slots->items[0]->scheme->name, cases[i][2]);
     }
 }
@@ -38,19 +38,19 @@ static void the_scheme_follows_the_number_unless_the_ini_agrees_with_itself(void
 static void a_slot_is_read_as_leniently_as_the_game_does(void **state)
 {
     (void)state;
-    SCOPED Slots *slots = must_read("1000.INI", "// MWYV Big_wyvern\r\n[general]\r\nnoise\r\n"
-                                                "new_palette=\r\n[monster_quadrant]\r\n"
-                                                "RESREF = mwyv\r\nquadrants=many\r\ncaster=1\r\n"
-                                                "[sounds]\r\nresref=ROAR\r\n");
-    const Slot *slot = slots->items[0];
+    SCOPED IeSlots *slots = must_read("1000.INI", "// MWYV Big_wyvern\r\n[general]\r\nnoise\r\n"
+                                                  "new_palette=\r\n[monster_quadrant]\r\n"
+                                                  "RESREF = mwyv\r\nquadrants=many\r\ncaster=1\r\n"
+                                                  "[sounds]\r\nresref=ROAR\r\n");
+    const IeSlot *slot = slots->items[0];
     assert_string_equal(slot->prefix, "MWYV");
     assert_string_equal(slot->title, "big-wyvern");
     assert_null(slot->palette);
     assert_int_equal(slot->parts, SLOT_UNSET);
     assert_int_equal(slot->caster, 1);
 
-    SCOPED Slots *sections = must_read("RESDATA.INI", "[2]\nwalk=dwlkann\nclown=1\n[x]\nwalk=a\n"
-                                                      "[98]\nstand=posmain\n");
+    SCOPED IeSlots *sections = must_read("RESDATA.INI", "[2]\nwalk=dwlkann\nclown=1\n[x]\nwalk=a\n"
+                                                        "[98]\nstand=posmain\n");
     assert_int_equal(sections->count, 2);
     assert_string_equal(sections->items[0]->prefix, "DANNB");
     assert_string_equal(sections->items[1]->prefix, "POSMAIN");
@@ -105,11 +105,11 @@ static void the_games_that_share_a_row_agree_on_its_scheme(void **state)
     (void)state;
     unsigned last[GAME_COUNT] = {0};
     for (const ClassicSlot *row = classic_slots; row < classic_slots + classic_slot_count; row++) {
-        SCOPED Slot *first = classic_slot(row, (ClassicGame)__builtin_ctz(row->games));
+        SCOPED IeSlot *first = classic_slot(row, (ClassicGame)__builtin_ctz(row->games));
         for (ClassicGame game = 0; game < GAME_COUNT; game++) {
             if (!(row->games >> game & 1))
                 continue;
-            SCOPED Slot *slot = classic_slot(row, game);
+            SCOPED IeSlot *slot = classic_slot(row, game);
             assert_ptr_equal(slot->scheme, first->scheme);
             assert_true(row->number >= last[game]);
             last[game] = row->number;

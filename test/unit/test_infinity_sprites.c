@@ -1,8 +1,8 @@
 #include "support.h"
 
 #include "creaturefs/infinity/false_colour.h"
-#include "infinity/plt.h"
-#include "infinity/sprites.h"
+#include "infinity/format/plt.h"
+#include "infinity/view/sprites.h"
 
 static const Colour green = {0, 255, 0, 0};
 
@@ -15,7 +15,7 @@ static Bmp *no_bmp(void *context, Name name)
 
 static Sprite *try_open(const Blob *content, Error *error)
 {
-    return infinity_sprite(content, &(Surroundings){.load_bmp = no_bmp}, error);
+    return infinity_sprite(content, &(SpriteInputs){.load_bmp = no_bmp}, error);
 }
 
 static Sprite *must_open(const Blob *content)

@@ -1,0 +1,218 @@
+#include "census.h"
+#include "classic_slots.h"
+#include "detect.h"
+#include "equipment.h"
+
+#include "infinity/source/resources.h"
+
+#include "creaturefs/base/hash.h"
+
+#include <string.h>
+
+#define USUAL_ARMOUR_LEVELS 4
+#define MOST_BODIES 9 /* of one slot: a character has one for each armour */
+
+/* The bodies of a slot */
+
+typedef struct {
+    Body *items[MOST_BODIES];
+    size_t count;
+} Bodies;
+
+static void add_body(Bodies *bodies, Body *body)
+{
+    if (body)
+        bodies->items[bodies->count++] = object_adopt(bodies, body);
+}
+
+static Body *find_or_survey(const Roster *roster, const IeSlot *slot, Name prefix)
+{
+    Body *known = roster_find(roster, slot->scheme, prefix);
+    return known ? hold(known) : body_survey(roster->store, slot, prefix);
+}
+
+/* A character's class is the last letter of the prefix. Some armours are common to several. */
+static Body *find_armoured(const Roster *roster, const IeSlot *slot, Name class_letter, int level)
+{
+    int kept = (int)strlen(slot->prefix) - (class_letter != NULL);
+    Name prefix =
+        name_format("%.*s%s%d", kept, slot->prefix, class_letter ? class_letter : "", level);
+    return find_or_survey(roster, slot, prefix);
+}
+
+static Bodies *bodies_of(const Roster *roster, const IeSlot *slot)
+{
+    Bodies *bodies = NEW(Bodies);
+    int levels = slot->armour_levels > 0 ? slot->armour_levels : USUAL_ARMOUR_LEVELS;
+    for (int level = 1; slot->scheme->layers == LAYERS_BY_HEIGHT && level <= levels; level++) {
+        Body *body =
+            slot->special_class ? find_armoured(roster, slot, slot->special_class, level) : NULL;
+        if (!body && slot->base_class)
+            body = find_armoured(roster, slot, slot->base_class, level);
+        add_body(bodies, body ? body : find_armoured(roster, slot, NULL, level));
+    }
+    if (!bodies->count)
+        add_body(bodies, find_or_survey(roster, slot, slot->prefix));
+    return bodies;
+}
+
+static bool is_listed(const Roster *roster, const Body *body)
+{
+    return roster_find(roster, body->scheme, body->art.prefix) == body;
+}
+
+/* From the INIs */
+
+static void add_described(Roster *roster, const IeSlot *slot, Map *described)
+{
+    map_put(described, (uint64_t)slot->number, roster);
+    SCOPED Bodies *bodies = bodies_of(roster, slot);
+    for (size_t i = 0; i < bodies->count; i++) {
+        if (is_listed(roster, bodies->items[i]))
+            body_add_slot(bodies->items[i], slot);
+        else
+            roster_add(roster, bodies->items[i]);
+    }
+}
+
+static void *parse_slots(Name name, const Blob *content, Error *error)
+{
+    return slots_read(name, bytes_of(content), error);
+}
+
+static void add_from_inis(Roster *roster, Map *described)
+{
+    const Strings *names = store_names(roster->store);
+    for (size_t i = 0; i < names->count; i++) {
+        Name name = names->items[i];
+        if (!is_slot_ini(name))
+            continue;
+        SCOPED IeSlots *slots = store_parse_if_sound(roster->store, name, parse_slots);
+        for (size_t j = 0; slots && j < slots->count; j++)
+            if (slots->items[j]->prefix)
+                add_described(roster, slots->items[j], described);
+    }
+}
+
+/* From the classic table */
+
+static bool explains_more(const Roster *roster, const Body *body)
+{
+    for (size_t i = 0; i < body->art.files->count; i++)
+        if (!roster_explains(roster, body->art.files->names[i]))
+            return !body_looks_foreign(roster->store, body);
+    return false;
+}
+
+/* Each row is asked once: the games that share it agree on its scheme. */
+static bool row_has_files(const Roster *roster, const ClassicSlot *row)
+{
+    SCOPED IeSlot *slot = classic_slot(row, (ClassicGame)__builtin_ctz(row->games));
+    SCOPED Bodies *bodies = bodies_of(roster, slot);
+    for (size_t i = 0; i < bodies->count; i++)
+        if (!body_looks_foreign(roster->store, bodies->items[i]))
+            return true;
+    return false;
+}
+
+/* The games number their slots differently. The one is taken that explains the most files and,
+ * since a few creatures may be in several, the most lines of the IDS files. */
+static ClassicGame likeliest_game(const Roster *roster, const bool *present)
+{
+    size_t votes[GAME_COUNT] = {0};
+    for (size_t i = 0; i < classic_slot_count; i++) {
+        for (ClassicGame game = 0; present[i] && game < GAME_COUNT; game++) {
+            if (!(classic_slots[i].games >> game & 1))
+                continue;
+            SCOPED IeSlot *slot = classic_slot(&classic_slots[i], game);
+            votes[game] += roster_listed_number(roster, slot) == SLOT_UNSET ? 1 : 2;
+        }
+    }
+    ClassicGame best = 0;
+    for (ClassicGame game = 1; game < GAME_COUNT; game++)
+        if (votes[game] > votes[best])
+            best = game;
+    return best;
+}
+
+static void add_row(Roster *roster, const ClassicSlot *row, ClassicGame game, bool keeps_number)
+{
+    SCOPED IeSlot *slot = classic_slot(row, game);
+    if (!keeps_number)
+        slot->number = SLOT_UNSET;
+    SCOPED Bodies *bodies = bodies_of(roster, slot);
+    for (size_t i = 0; i < bodies->count; i++) {
+        Body *body = bodies->items[i];
+        if (!is_listed(roster, body)) {
+            if (explains_more(roster, body))
+                roster_add(roster, body);
+        } else if (keeps_number && !body->slots[0]->ini) {
+            body_add_slot(body, slot);
+        }
+    }
+}
+
+static void equip_from(Roster *roster, size_t first)
+{
+    for (size_t i = first; i < roster->count; i++)
+        roster_equip(roster, roster->bodies[i]);
+}
+
+static void add_from_table(Roster *roster, const Map *described)
+{
+    size_t first = roster->count;
+    SCOPED bool *present = object_new(classic_slot_count * sizeof *present);
+    for (size_t i = 0; i < classic_slot_count; i++)
+        present[i] = row_has_files(roster, &classic_slots[i]);
+    ClassicGame game = likeliest_game(roster, present);
+    for (size_t i = 0; i < classic_slot_count; i++) {
+        const ClassicSlot *row = &classic_slots[i];
+        if (present[i] && row->games >> game & 1 && !map_get(described, row->number)) {
+            add_row(roster, row, game, true);
+            present[i] = false;
+        }
+    }
+    /* Mods bring creatures from other games, under slots that we cannot know. */
+    for (size_t i = 0; i < classic_slot_count; i++)
+        if (present[i])
+            add_row(roster, &classic_slots[i], (ClassicGame)__builtin_ctz(classic_slots[i].games),
+                    false);
+    equip_from(roster, first);
+}
+
+static uint64_t digest_shared_files(Store *store)
+{
+    uint64_t digest = 0;
+    for (const char *const *table = colour_tables; *table; table++)
+        digest = hash_mix(digest, store_version(store, name_of(*table)));
+    const Strings *names = store_names(store);
+    for (size_t i = names_lower_bound(names, "MOS");
+         i < names->count && begins_with(names->items[i], "MOS"); i++)
+        if (has_extension(names->items[i], "PVRZ"))
+            digest = hash_mix(digest, store_version(store, names->items[i]));
+    return digest;
+}
+
+static Roster *take_census(Store *store)
+{
+    Roster *roster = roster_new(store);
+    roster->animations = object_adopt(roster, load_ids(store, name_of("ANIMATE.IDS")));
+    roster->sounds = object_adopt(roster, load_ids(store, name_of("ANISND.IDS")));
+    roster->shared_digest = digest_shared_files(store);
+    SCOPED Map *described = map_new();
+    add_from_inis(roster, described);
+    equip_from(roster, 0);
+    add_from_table(roster, described);
+    roster_detect(roster);
+    return roster;
+}
+
+Roster *census_roster(Store *store)
+{
+    static const char tag;
+    uint64_t key = hash_pointer(store_generation(store), &tag);
+    Roster *roster = cache_get(store_cache(store), key);
+    if (roster)
+        return roster;
+    return cache_put(store_cache(store), key, take_census(store));
+}

@@ -1,0 +1,7 @@
+/* Telling a creature's scheme from its files alone. */
+#pragma once
+
+#include "roster.h"
+
+/* Adds and equips the creatures that the names and cycle counts of unexplained files show. */
+void roster_detect(Roster *roster);

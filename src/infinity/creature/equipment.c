@@ -1,0 +1,306 @@
+#include "equipment.h"
+
+#include "creaturefs/base/hash.h"
+#include "creaturefs/base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define OFF_HAND_MARK 'O'
+#define HEIGHT_CODE_LENGTH 3
+#define CHARACTER_PREFIX_LENGTH 5 /* C, race, sex, class, armour */
+
+static const struct {
+    const char *code, *name;
+} weapons[] = {
+    {"A", "axe"},
+    {"B", "bow"},
+    {"C", "club"},
+    {"D", "dagger"},
+    {"F", "flail"},
+    {"H", "halberd"},
+    {"M", "mace"},
+    {"Q", "quarterstaff"},
+    {"S", "sword"},
+    {"W", "warhammer"},
+    {"AX", "axe"},
+    {"BW", "bow"},
+    {"CB", "crossbow"},
+    {"CL", "club"},
+    {"DD", "dagger"},
+    {"FL", "flail"},
+    {"FS", "flaming-sword"},
+    {"HB", "halberd"},
+    {"MC", "mace"},
+    {"MS", "morning-star"},
+    {"QS", "quarterstaff"},
+    {"S1", "long-sword"},
+    {"S2", "two-handed-sword"},
+    {"S3", "katana"},
+    {"SC", "scimitar"},
+    {"SL", "sling"},
+    {"SP", "spear"},
+    {"SS", "short-sword"},
+    {"WH", "warhammer"},
+};
+
+/* An object: the layers under one prefix. */
+typedef struct {
+    IeLayer *layers;
+    size_t count;
+} IeLayerSet;
+
+static const char *weapon_name(const char *code, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(weapons); i++)
+        if (strlen(weapons[i].code) == length && strncmp(weapons[i].code, code, length) == 0)
+            return weapons[i].name;
+    return NULL;
+}
+
+static bool has_file(const Artwork *art, const char *pattern)
+{
+    return file_set_has(art->files,
+                        spell_file(pattern, (Spelling){art->prefix, .code = art->code}));
+}
+
+/* What an unknown item is shows in the actions that it is drawn for. */
+static Depth guess_depth(const Artwork *art)
+{
+    if (has_file(art, "pwCA"))
+        return DEPTH_HELMET;
+    return has_file(art, "pwSS") && has_file(art, "pwA3") ? DEPTH_OFF_HAND : DEPTH_WEAPON;
+}
+
+static IeLayer describe(Artwork art, LayerStyle style)
+{
+    Name code = art.code;
+    size_t length = MIN(strlen(code), 2);
+    bool off_hand = code[length] == OFF_HAND_MARK;
+    const char *weapon = weapon_name(code, length), *kind = "item";
+    Depth depth = off_hand ? DEPTH_OFF_HAND : DEPTH_WEAPON;
+    if (!weapon && !off_hand && style == LAYERS_BY_HEIGHT) {
+        bool is_numbered = isdigit((unsigned char)code[1]);
+        bool is_shield = is_numbered && *code == 'D', is_helmet = is_numbered && *code == 'H';
+        kind = is_shield ? "shield" : is_helmet ? "helmet" : kind;
+        depth = is_shield ? DEPTH_OFF_HAND : is_helmet ? DEPTH_HELMET : guess_depth(&art);
+    }
+    SCOPED char *unnamed = text_format("%s-%.2s", kind, code);
+    SCOPED char *folder =
+        text_format("%s%s", weapon ? weapon : unnamed, off_hand ? "-offhand" : "");
+    return (IeLayer){name_for_tree(bytes_of_text(folder), false), depth, art, NULL};
+}
+
+static void mark_as_layers(Roster *roster, const FileSet *files, const Body *body)
+{
+    for (size_t i = 0; i < files->count; i++)
+        map_put(roster->layered, key_of(files->names[i]), body);
+}
+
+/* MSKASDE could be the sword's DE, but is the E file of the body's SD. */
+static FileSet *without_bodies(const Roster *roster, const FileSet *files)
+{
+    FileSet *kept = file_set_new();
+    for (size_t i = 0; i < files->count; i++)
+        if (!map_get(roster->owners, key_of(files->names[i])))
+            file_set_add(kept, roster->store, files->names[i]);
+    return kept;
+}
+
+static void try_code(Roster *roster, const Body *body, IeLayerSet *set, Artwork art, Map *tried)
+{
+    if (map_get(tried, key_of(art.code)))
+        return;
+    map_put(tried, key_of(art.code), art.code);
+    body_gather(roster->store, body, &art);
+    SCOPED FileSet *gathered = art.files;
+    art.files = object_adopt(set, without_bodies(roster, gathered));
+    mark_as_layers(roster, art.files, body);
+    if (art.files->count)
+        APPEND(set, set->layers, set->count) = describe(art, body->scheme->layers);
+}
+
+static Name code_at(const char *text, size_t length)
+{
+    char code[4] = {0};
+    return name_of(memcpy(code, text, length));
+}
+
+/* Borrowed. The codes to try are read off the names that begin with the prefix. */
+static const IeLayerSet *layers_under(Roster *roster, const Body *body, Name prefix)
+{
+    uint64_t key = hash_pointer(hash_pointer(0, body->scheme), prefix);
+    IeLayerSet *set = map_get(roster->layer_sets, key);
+    if (set)
+        return set;
+    map_put(roster->layer_sets, key, set = object_adopt(roster, NEW(IeLayerSet)));
+    LayerStyle style = body->scheme->layers;
+    size_t start = strlen(prefix) + strcspn(body->scheme->moves->whole, "w") - 1;
+    size_t length = style == LAYERS_BY_LETTER ? 1 : 2;
+    SCOPED Map *tried = map_new();
+    const Strings *names = store_names(roster->store);
+    for (size_t i = names_lower_bound(names, prefix);
+         i < names->count && begins_with(names->items[i], prefix); i++) {
+        const char *name = names->items[i];
+        /* Any other letter is more likely part of a longer prefix. */
+        if (strcspn(name, ".") < start + length || (length == 1 && !weapon_name(name + start, 1)))
+            continue;
+        bool off_hand = style == LAYERS_BY_HEIGHT && name[start + length] == OFF_HAND_MARK;
+        Artwork art = {prefix, .code = code_at(name + start, length + off_hand)};
+        try_code(roster, body, set, art, tried);
+    }
+    return set;
+}
+
+static void add_layer(Body *body, IeLayer layer)
+{
+    for (size_t i = 0; i < body->layer_count; i++)
+        if (body->layers[i].folder == layer.folder)
+            return;
+    APPEND(body, body->layers, body->layer_count) = layer;
+}
+
+/* Files like the body's own under another prefix. */
+static void add_companion(Roster *roster, Body *body, Name prefix, const char *folder, Depth depth)
+{
+    if (!prefix || prefix == body->art.prefix)
+        return;
+    Artwork art = {prefix, .split = body->art.split};
+    body_gather(roster->store, body, &art);
+    object_adopt(body, art.files);
+    mark_as_layers(roster, art.files, body);
+    if (art.files->count)
+        add_layer(body, (IeLayer){name_of(folder), depth, art, NULL});
+}
+
+/* Characters */
+
+static bool is_old(const Body *body)
+{
+    return body->scheme == &schemes[SCHEME_CHARACTER_OLD];
+}
+
+static Name usual_height(const Body *body)
+{
+    const char *prefix = body->art.prefix;
+    bool is_regular = strlen(prefix) >= 3 && *prefix == 'C' && strchr("FM", prefix[2]);
+    char size = 'M';
+    if (is_regular && strchr("DGI", prefix[1]))
+        size = 'S';
+    else if (is_regular && strchr("HO", prefix[1]))
+        size = (char)(prefix[2] == 'M' ? 'L' : is_old(body) ? 'M' : 'N');
+    return name_format("W%c%c", is_old(body) ? 'P' : 'Q', size);
+}
+
+/* A doll is a PLT or a BAM, depending on the game and the item. */
+static Name find_doll(Store *store, const char *stem)
+{
+    Name plt = existing_file(store, stem, ".PLT");
+    return plt ? plt : existing_file(store, stem, ".BAM");
+}
+
+static Name layer_doll(Store *store, Name height, Name code)
+{
+    if (!height || strlen(height) != HEIGHT_CODE_LENGTH)
+        return NULL;
+    char stem[] = "WP...INV";
+    stem[2] = height[2];
+    memcpy(stem + 3, code, 2);
+    if (code[2] == OFF_HAND_MARK)
+        memcpy(stem + 5, "OIN", sizeof "OIN");
+    return find_doll(store, stem);
+}
+
+static bool is_shield(const IeLayer *layer)
+{
+    return layer->depth == DEPTH_OFF_HAND && !layer->art.code[2];
+}
+
+static bool is_helmet(const IeLayer *layer)
+{
+    return layer->depth == DEPTH_HELMET;
+}
+
+static void add_layers_of_height(Roster *roster, Body *body, Name height,
+                                 bool (*wanted)(const IeLayer *))
+{
+    const IeSlot *slot = body->slots[0];
+    const IeLayerSet *set = height ? layers_under(roster, body, height) : NULL;
+    for (size_t i = 0; set && i < set->count; i++) {
+        IeLayer layer = set->layers[i];
+        bool is_hidden = is_helmet(&layer) ? !slot->wears_helmet : slot->hides_weapons > 0;
+        if (is_hidden || (wanted && !wanted(&layer)))
+            continue;
+        if (is_shield(&layer))
+            layer.doll = layer_doll(roster->store, slot->shield_height, layer.art.code);
+        if (!layer.doll)
+            layer.doll = layer_doll(roster->store, height, layer.art.code);
+        if (layer.doll)
+            map_put(roster->layered, key_of(layer.doll), body);
+        add_layer(body, layer);
+    }
+}
+
+static void add_doll(const Roster *roster, Body *body, const char *stem, const char *variant)
+{
+    SCOPED char *name = text_format("%s%sINV", stem, variant);
+    file_set_add(body->dolls, roster->store, find_doll(roster->store, name));
+}
+
+/* Classes that share a body have dolls of their own, and so do gnomes and half-orcs. */
+static void add_class_dolls(const Roster *roster, Body *body)
+{
+    const char *prefix = body->art.prefix;
+    if (strlen(prefix) != CHARACTER_PREFIX_LENGTH || *prefix != 'C')
+        return;
+    const char *races = prefix[1] == 'D' ? "DG" : prefix[1] == 'H' ? "HO" : (char[]){prefix[1], 0};
+    char classes[] = {prefix[3], prefix[3] == 'B' ? 'C' : 0, 'F', 'T', 0};
+    for (const char *race = races; *race; race++) {
+        for (const char *class_letter = classes; *class_letter; class_letter++) {
+            char stem[] = {'C', *race, prefix[2], *class_letter, prefix[4], 0};
+            /* One that has a body of its own belongs there. */
+            if (!existing_file(roster->store, stem, "G1.BAM"))
+                add_doll(roster, body, stem, "");
+        }
+    }
+}
+
+static void equip_character(Roster *roster, Body *body)
+{
+    const IeSlot *slot = body->slots[0];
+    add_layers_of_height(roster, body, slot->helmet_height, is_helmet);
+    add_layers_of_height(roster, body, slot->shield_height, is_shield);
+    add_layers_of_height(roster, body, slot->height ? slot->height : usual_height(body), NULL);
+    if (is_old(body))
+        add_companion(roster, body, slot->shadow ? slot->shadow : name_of("CSHD"), "shadow",
+                      DEPTH_SHADOW);
+    const char *armour = body->art.prefix + strlen(body->art.prefix) - 1;
+    for (size_t i = 0; i < body->slot_count; i++)
+        if (body->slots[i]->doll)
+            add_doll(roster, body, body->slots[i]->doll, armour);
+    add_class_dolls(roster, body);
+}
+
+static void equip_monster(Roster *roster, Body *body)
+{
+    const IeLayerSet *set =
+        body->scheme->layers ? layers_under(roster, body, body->art.prefix) : NULL;
+    for (size_t i = 0; set && i < set->count; i++)
+        add_layer(body, set->layers[i]);
+    const IeSlot *slot = body->slots[0];
+    add_companion(roster, body, slot->shadow, "shadow", DEPTH_SHADOW);
+    add_companion(roster, body, slot->overlay, slot->ini ? "glow" : "overlay", DEPTH_OVERLAY);
+    /* Here a digit stands for a colour. */
+    for (char digit[] = "0"; *digit <= '9'; ++*digit)
+        add_doll(roster, body, body->art.prefix, digit);
+}
+
+void roster_equip(Roster *roster, Body *body)
+{
+    add_doll(roster, body, body->art.prefix, "");
+    if (body->scheme->layers == LAYERS_BY_HEIGHT)
+        equip_character(roster, body);
+    else
+        equip_monster(roster, body);
+    mark_as_layers(roster, body->dolls, body);
+}

@@ -1,0 +1,7 @@
+/* The layers that fit a body, what they are called, and its paper dolls. */
+#pragma once
+
+#include "roster.h"
+
+/* Adds the layers and paper dolls that fit a body. Other bodies' files are no layers. */
+void roster_equip(Roster *roster, Body *body);

@@ -1,0 +1,31 @@
+/* The creatures of a game, and which of them each file belongs to. */
+#pragma once
+
+#include "body.h"
+
+#include "infinity/format/ids.h"
+
+/* An object. */
+typedef struct {
+    Store *store;
+    const Ids *animations, *sounds; /* ANIMATE.IDS and ANISND.IDS, or NULL */
+    Body **bodies;
+    size_t count;
+    Map *by_scheme_and_prefix;
+    Map *owners;            /* of each body's file, the first Body */
+    Map *layered;           /* of each layer's or doll's file, the first Body that it fits */
+    Map *layer_sets;        /* equipment.c's own */
+    uint64_t shared_digest; /* of the versions of the colour tables and the PVRZ pages */
+} Roster;
+
+/* An empty one. census.h gives that of a game. */
+Roster *roster_new(Store *store);
+/* Borrowed, or NULL. */
+Body *roster_find(const Roster *roster, const Scheme *scheme, Name prefix);
+/* Takes a hold of its own. */
+void roster_add(Roster *roster, Body *body);
+/* Whether a file belongs to a body or a layer. */
+bool roster_explains(const Roster *roster, Name file);
+Colouring roster_colouring(const Roster *roster, Name file);
+/* The slot's number as the IDS files have it, or unset. */
+int roster_listed_number(const Roster *roster, const IeSlot *slot);

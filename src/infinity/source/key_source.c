@@ -1,0 +1,247 @@
+#include "key_source.h"
+#include "bif.h"
+#include "key.h"
+#include "locator.h"
+
+#include "creaturefs/base/hash.h"
+#include "creaturefs/base/path.h"
+
+#include <string.h>
+
+/* Archives that keep a descriptor and their checkpoints. */
+#define MOST_OPEN 16
+
+/* A file on disk, which several records of the KEY may name. */
+typedef struct {
+    Name path;
+    uint64_t origin;
+    Bif *bif;       /* opened at first need */
+    Error *failure; /* why it cannot be, so that finding out costs once */
+} BifFile;
+
+typedef struct {
+    const KeyFile *key;
+    uint64_t origin;
+    BifFile **archives; /* for each record of the KEY; NULL if the file is missing */
+    Map *by_name;
+    Container *open_containers[MOST_OPEN]; /* the latest used first */
+} KeyIndex;
+
+static void locate_archives(Source *source, KeyIndex *index)
+{
+    SCOPED Locator *locator = locator_new(source);
+    SCOPED Map *by_path = map_new();
+    index->archives = object_alloc(index, index->key->archive_count, sizeof *index->archives);
+    for (size_t i = 0; i < index->key->archive_count; i++) {
+        Error ignored;
+        SCOPED char *found = locator_find(locator, index->key->archives[i].path);
+        SCOPED char *resolved = found ? path_resolve(found, &ignored) : NULL;
+        if (!resolved)
+            continue;
+        Name path = name_of(resolved);
+        BifFile *archive = map_get(by_path, key_of(path));
+        if (!archive) {
+            archive = object_alloc(index, 1, sizeof *archive);
+            *archive = (BifFile){.path = path, .origin = source_watch(source, path)};
+            map_put(by_path, key_of(path), archive);
+        }
+        index->archives[i] = archive;
+    }
+}
+
+static bool open_key(Source *source, Error *error)
+{
+    KeyIndex *index = source->detail = object_adopt(source, NEW(KeyIndex));
+    index->origin = source_watch(source, source->path);
+    SCOPED Blob *content = file_load(source->path, error);
+    if (!content)
+        return false;
+    const KeyFile *key = index->key = object_adopt(index, key_read(content, error));
+    if (!key)
+        return FAIL_IN(error, "%s", source->path);
+    /* Of two records with one name the first counts. */
+    index->by_name = object_adopt(index, map_new());
+    for (size_t i = key->resource_count; i--;)
+        map_put(index->by_name, key_of(key->resources[i].name), &key->resources[i]);
+    locate_archives(source, index);
+    return true;
+}
+
+static const KeyResource *resource_named(const KeyIndex *index, Name name)
+{
+    return map_get(index->by_name, key_of(name));
+}
+
+static BifFile *archive_of(const KeyIndex *index, const KeyResource *resource)
+{
+    return resource->archive < index->key->archive_count ? index->archives[resource->archive]
+                                                         : NULL;
+}
+
+static bool find(Source *source, Name name, uint64_t *origin)
+{
+    const KeyIndex *index = source->detail;
+    const KeyResource *resource = resource_named(index, name);
+    if (!resource)
+        return false;
+    const BifFile *archive = archive_of(index, resource);
+    *origin = hash_mix(index->origin, archive ? archive->origin : 0);
+    return true;
+}
+
+static void list(Source *source, NameVisitor visit, void *context)
+{
+    const KeyIndex *index = source->detail;
+    for (size_t i = 0; i < index->key->resource_count; i++) {
+        const KeyResource *resource = &index->key->resources[i];
+        if (resource_named(index, resource->name) == resource)
+            visit(context, resource->name);
+    }
+}
+
+static void mark_as_used(KeyIndex *index, Container *container)
+{
+    size_t place = 0;
+    while (place < MOST_OPEN - 1 && index->open_containers[place] != container)
+        place++;
+    if (index->open_containers[place] && index->open_containers[place] != container)
+        container_suspend(index->open_containers[place]);
+    memmove(index->open_containers + 1, index->open_containers,
+            place * sizeof *index->open_containers);
+    index->open_containers[0] = container;
+}
+
+static bool fail_missing(const Source *source, const KeyResource *resource, Error *error)
+{
+    const KeyFile *key = ((const KeyIndex *)source->detail)->key;
+    if (resource->archive >= key->archive_count)
+        return FAIL(error, ENOENT, "archive %u is missing from the table of %s", resource->archive,
+                    source->path);
+    Bytes path = key->archives[resource->archive].path;
+    return FAIL(error, ENOENT, "the archive %.*s is missing", (int)path.size, path.data);
+}
+
+/* The open archive of a resource. Borrowed. */
+static const Bif *bif_of(Source *source, const KeyResource *resource, Error *error)
+{
+    KeyIndex *index = source->detail;
+    BifFile *archive = archive_of(index, resource);
+    if (!archive) {
+        fail_missing(source, resource, error);
+        return NULL;
+    }
+    if (archive->failure) {
+        *error = *archive->failure;
+        return NULL;
+    }
+    if (!archive->bif)
+        archive->bif = object_adopt(index, bif_open(archive->path, error));
+    if (archive->bif)
+        mark_as_used(index, archive->bif->container);
+    else if (error->code == EDAMAGED)
+        *(archive->failure = object_alloc(index, 1, sizeof *error)) = *error;
+    return archive->bif;
+}
+
+static bool size_of(Source *source, Name name, size_t *size, Error *error)
+{
+    const KeyResource *resource = resource_named(source->detail, name);
+    const Bif *bif = bif_of(source, resource, error);
+    const BifMember *member = bif ? bif_find(bif, resource->number, error) : NULL;
+    if (member)
+        *size = (size_t)member->size;
+    return member;
+}
+
+Blob *key_source_head(Source *source, Name name, size_t most, Error *error)
+{
+    const KeyResource *resource = resource_named(source->detail, name);
+    const Bif *bif = bif_of(source, resource, error);
+    const BifMember *member = bif ? bif_find(bif, resource->number, error) : NULL;
+    return member ? container_read(bif->container, member->offset, MIN(member->size, most), error)
+                  : NULL;
+}
+
+static Blob *read_member(Source *source, Name name, Error *error)
+{
+    return key_source_head(source, name, SIZE_MAX, error);
+}
+
+/* Repacking */
+
+static bool check_replacement(Source *source, const Replacement *replacement, Error *error)
+{
+    const KeyIndex *index = source->detail;
+    const KeyResource *resource = resource_named(index, replacement->name);
+    if (!resource || !replacement->content)
+        return FAIL(error, EPERM, "%s: %s cannot be added to or removed from the game's archives",
+                    source->path, replacement->name);
+    if (key_count_names(index->key, resource) > 1)
+        return FAIL(error, EPERM,
+                    "%s: %s shares its place in the archive with another resource; save it "
+                    "without -o repack",
+                    source->path, replacement->name);
+    return archive_of(index, resource) || fail_missing(source, resource, error);
+}
+
+/* Repacks the archive of the first replacement with all that belong to it. */
+static bool repack_archive(Source *source, const Replacement *replacements, size_t count,
+                           Blob *new_key, Transaction *transaction, Error *error)
+{
+    const KeyIndex *index = source->detail;
+    const KeyResource *first = resource_named(index, replacements[0].name);
+    const BifFile *archive = archive_of(index, first);
+    SCOPED BifChange *changes = object_new(count * sizeof *changes);
+    SCOPED Map *numbers = map_new();
+    for (size_t i = 0; i < count; i++) {
+        const KeyResource *resource = resource_named(index, replacements[i].name);
+        if (archive_of(index, resource) != archive)
+            continue;
+        if (map_get(numbers, resource->number))
+            return FAIL(error, EPERM,
+                        "%s: %s shares its place in the archive with another changed resource",
+                        source->path, resource->name);
+        changes[map_count(numbers)] =
+            (BifChange){resource->number, bytes_of(replacements[i].content)};
+        map_put(numbers, resource->number, resource);
+    }
+    uint64_t size;
+    const Bif *bif = bif_of(source, first, error);
+    if (!bif || !bif_repack(bif, changes, map_count(numbers), transaction, &size, error))
+        return false;
+    for (size_t i = 0; i < index->key->archive_count; i++)
+        if (index->archives[i] == archive && index->key->archives[i].size_at)
+            put_u32(new_key->data + index->key->archives[i].size_at, size);
+    return true;
+}
+
+static bool stage(Source *source, Replacement *replacements, size_t count, Transaction *transaction,
+                  Error *error)
+{
+    const KeyIndex *index = source->detail;
+    for (size_t i = 0; i < count; i++)
+        if (!check_replacement(source, &replacements[i], error))
+            return false;
+    Bytes old_key = bytes_of(index->key->content);
+    SCOPED Blob *new_key = blob_copy(old_key);
+    SCOPED Map *done = map_new();
+    for (size_t i = 0; i < count; i++) {
+        const BifFile *archive = archive_of(index, resource_named(index, replacements[i].name));
+        if (!map_get(done, key_of(archive)) &&
+            !repack_archive(source, replacements + i, count - i, new_key, transaction, error))
+            return false;
+        map_put(done, key_of(archive), archive);
+    }
+    return bytes_equal(old_key, bytes_of(new_key)) ||
+           transaction_put(transaction, source->path, bytes_of(new_key), error);
+}
+
+const SourceKind key_source = {
+    .name = "key",
+    .open = open_key,
+    .find = find,
+    .list = list,
+    .size = size_of,
+    .read = read_member,
+    .stage = stage,
+};

@@ -1,0 +1,11 @@
+/* The roster as the shared code's catalogue: ids, readable names and creature.ini. */
+#pragma once
+
+#include "infinity/creature/body.h"
+
+#include "creaturefs/tree/tree.h"
+
+void infinity_catalogue(Tree *tree, Catalogue *catalogue);
+
+/* NULL, with an error, if the creature has gone. Borrowed until the next change. */
+const Body *tree_body(Tree *tree, const Key *key, Error *error);

@@ -1,0 +1,9 @@
+/* What the game adds to a creature's folder: weapons, their actions, and slot INIs. */
+#pragma once
+
+#include "creaturefs/tree/tree.h"
+
+bool infinity_list(Tree *tree, const Key *key, Listing *listing, Error *error);
+/* Outfits of several layers. */
+bool infinity_lookup(Tree *tree, const Key *key, const char *name, Node *found);
+extern const SequenceKind infinity_portrait;
