@@ -1,7 +1,14 @@
 /* The daemon: one thread that serves requests, timers, signals and changes on disk. */
-#include "internal.h"
+#include "creaturefs/mount/mount.h"
 
 #include "creaturefs/base/log.h"
+#include "mount/inodes/content.h"
+#include "mount/inodes/kernel_cache.h"
+#include "mount/inodes/removal.h"
+#include "mount/requests/handles.h"
+#include "mount/requests/names.h"
+#include "mount/saving/refresh.h"
+#include "mount/session.h"
 
 #include <poll.h>
 #include <sched.h>
@@ -18,7 +25,7 @@
 #define SPINNING_TIME (MILLISECOND / 8)
 /* How long requests may keep timers and signals waiting. */
 #define LONGEST_BURST (20 * MILLISECOND)
-/* What an inode costs us, roughly, times two: they may take half as much memory as the cache. */
+/* An inode costs about 300 bytes, and all of them may take half as much memory as the cache. */
 #define CACHE_BYTES_PER_INODE 600
 #define FEWEST_INODES 50000
 
@@ -27,10 +34,12 @@ static void run_timers(Mount *mount)
     int64_t now = clock_steady();
     Error error;
     if (now >= mount->look_at_disk)
-        follow_disk(mount);
-    if (now >= mount->next_return)
-        names_return(mount);
-    if (now >= mount->batch_ends && !end_batch(mount, &error)) {
+        refresh_from_disk(mount);
+    if (now >= mount->next_unhiding)
+        unhide_due_names(mount);
+    if (now >= mount->next_reload)
+        reload_outdated_files(mount);
+    if (now >= mount->batch_ends && !finish_batch(mount, &error)) {
         log_line(LOG_WARNING, "%s", error.text);
         /* A journal that stays is tried again by the next sync. One that was set aside is not. */
         if (error.code == EBUSY)
@@ -47,7 +56,7 @@ static bool serve_burst(Mount *mount, struct fuse_buf *buffer, int64_t spinning_
         int result = fuse_session_receive_buf(mount->session, buffer);
         if (result > 0) {
             fuse_session_process_buf(mount->session, buffer);
-            inodes_prune(mount);
+            kernel_prune_names(mount);
             last = clock_steady();
         } else if (result != -EAGAIN && result != -EINTR) {
             return false;
@@ -60,7 +69,8 @@ static bool serve_burst(Mount *mount, struct fuse_buf *buffer, int64_t spinning_
 
 static int milliseconds_to_next_timer(const Mount *mount)
 {
-    int64_t next = MIN(mount->batch_ends, MIN(mount->look_at_disk, mount->next_return));
+    int64_t next = MIN(MIN(mount->batch_ends, mount->next_reload),
+                       MIN(mount->look_at_disk, mount->next_unhiding));
     int64_t left = next - clock_steady();
     return next == NEVER ? -1 : (int)(MAX(left, 0) / MILLISECOND + 1);
 }
@@ -76,7 +86,7 @@ static void serve(Mount *mount, int signals)
     cpu_set_t cores;
     bool has_spare_core = sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) > 1;
     struct fuse_buf buffer = {0};
-    /* For what changed before we listened. */
+    /* A source may have changed before the watch began. */
     mount->look_at_disk = clock_steady() + SECOND;
     /* After a signal we go on until the notifier is done: it may be waiting for a request. */
     for (bool stopping = false; !stopping || !notifier_is_idle(mount->notifier);) {
@@ -102,10 +112,10 @@ static bool wind_up(Mount *mount, Error *error)
             draft_poison(handle->inode, EINTR, "it was still being written when the mount ended");
         handle_close(mount, handle);
     }
-    bool repacked = end_batch(mount, error);
-    SCOPED Inodes *inodes = inodes_with_local(mount);
+    bool repacked = finish_batch(mount, error);
+    SCOPED Inodes *inodes = inodes_active(mount);
     for (size_t i = 0; i < inodes->count; i++)
-        if (inodes->items[i]->origin == SCRATCH && inodes->items[i]->standing == ATTACHED)
+        if (is_scratch(inodes->items[i]) && inodes->items[i]->standing == ATTACHED)
             scratch_keep(mount, inodes->items[i]);
     return repacked;
 }
@@ -114,18 +124,21 @@ static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)
 {
     if (fuse_daemonize(options->foreground) != 0)
         return FAIL(error, EIO, "cannot go into the background");
-    if (!(mount->notifier = notifier_start(mount->session)))
+    mount->notifier = notifier_start(mount->session);
+    if (!mount->notifier)
         return FAIL_ERRNO(error, "cannot start a thread");
     sigset_t blocked;
     sigprocmask(SIG_BLOCK, NULL, &blocked);
     int signals = signalfd(-1, &blocked, SFD_CLOEXEC);
     inodes_start(mount);
+    mount->repeated = map_new();
     serve(mount, signals);
     /* With the mount gone, nothing that winding up tells the kernel can block. */
     fuse_session_unmount(mount->session);
     bool repacked = wind_up(mount, error);
     notifier_stop(mount->notifier);
     inodes_end(mount);
+    drop(mount->repeated);
     close(signals);
     return repacked;
 }
@@ -149,13 +162,15 @@ bool mount_run(Tree *tree, const MountOptions *options, Error *error)
         (Mount){.tree = tree,
                 .generation = store_generation(tree->store),
                 .batch_ends = NEVER,
-                .next_return = NEVER,
+                .next_unhiding = NEVER,
+                .next_reload = NEVER,
                 .umask = 022,
                 .user = getuid(),
                 .group = getgid(),
                 .handles = object_adopt(mount, map_new()),
                 .most_inodes = MAX(options->cache_bytes / CACHE_BYTES_PER_INODE, FEWEST_INODES)};
-    if (!(mount->session = session_new(mount, options->fuse_options)))
+    mount->session = session_new(mount, options->fuse_options);
+    if (!mount->session)
         return FAIL(error, EINVAL, "libfuse refused the options %s", options->fuse_options);
     /* Blocked before mounting, so that no signal can leave a dead mount behind. */
     sigset_t stopping;

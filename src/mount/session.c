@@ -1,5 +1,11 @@
-/* What we agree on with libfuse and the kernel: operations, capabilities and options. */
-#include "internal.h"
+#include "mount/session.h"
+
+#include "creaturefs/mount/mount.h"
+#include "mount/requests/attributes.h"
+#include "mount/requests/browse.h"
+#include "mount/requests/commands.h"
+#include "mount/requests/handles.h"
+#include "mount/requests/names.h"
 
 static void on_init(void *user, struct fuse_conn_info *connection)
 {
@@ -85,10 +91,9 @@ static struct fuse_session *session_with(const char *options, Mount *mount)
 {
     char *words[] = {"creaturefs", "-o", (char *)options, NULL};
     struct fuse_args arguments = FUSE_ARGS_INIT(*options ? 3 : 1, words);
-    struct fuse_session *session =
-        fuse_opt_parse(&arguments, mount, own_options, is_for_libfuse) == 0
-            ? fuse_session_new(&arguments, &operations, sizeof operations, mount)
-            : NULL;
+    struct fuse_session *session = NULL;
+    if (fuse_opt_parse(&arguments, mount, own_options, is_for_libfuse) == 0)
+        session = fuse_session_new(&arguments, &operations, sizeof operations, mount);
     fuse_opt_free_args(&arguments);
     return session;
 }

@@ -126,6 +126,27 @@ def test_a_saved_ini_keeps_its_text_time_and_number_until_its_resource_changes(g
     assert b"step-time=640\n" in content(served / INI) and (served / INI).stat().st_mtime_ns > saved.st_mtime_ns
 
 
+@pytest.mark.parametrize(
+    "save",
+    [
+        "sed -i 1s/drake/wyrm/ 7f90.ini",
+        "sed 1s/drake/wyrm/ 7f90.ini > ../new && mv ../new 7f90.ini",
+        "sed 1s/drake/wyrm/ 7f90.ini > ../new && cp ../new 7f90.ini",
+    ],
+)
+def test_a_save_may_rename_the_folder_that_it_is_in(demo, mount, save):
+    game = demo("infinity")
+    # The INI's title line names a creature only if ANIMATE.IDS does not.
+    (game / "override").mkdir()
+    (game / "override/animate.ids").write_text("IDS V1.0\n")
+    served = mount(game)
+    (served / "drake-mdrk/notes").write_text("mine")
+    assert sh(save, served / "drake-mdrk").returncode == 0
+    assert content(served / "wyrm-mdrk/7f90.ini").startswith(b"// MDRK wyrm")
+    assert "drake-mdrk" not in names(served.point) and kept(game, "scratch") == [b"mine"]
+    assert not kept(game)
+
+
 def test_only_what_changed_gets_a_new_time(game, mount):
     served = mount(game)
     paths = {

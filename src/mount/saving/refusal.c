@@ -1,19 +1,22 @@
-/* Telling the user why, and keeping what they wrote. An errno explains nothing, and some programs
- * do not even report that. */
-#include "internal.h"
+#include "mount/saving/refusal.h"
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
+#include "mount/inodes/content.h"
+#include "mount/inodes/kernel_cache.h"
+#include "mount/inodes/removal.h"
 
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
+#define NOTE_SUFFIX ".error.txt"
+
 void note_remove(Mount *mount, Inode *folder, const char *name)
 {
     SCOPED char *note_name = text_format("%s" NOTE_SUFFIX, name);
     Inode *note = inode_child(mount, folder, note_name);
-    if (note && note->origin == NOTE)
+    if (note && note->state == FILE_NOTE)
         inode_remove(mount, note);
 }
 
@@ -24,12 +27,10 @@ static void note_put(Mount *mount, Inode *folder, const char *name, const char *
     if (folder->standing != ATTACHED || strlen(note_name) > NAME_MAX ||
         inode_child(mount, folder, note_name))
         return;
-    Inode *note = inode_new(mount, folder, note_name, NULL);
-    note->origin = NOTE;
+    Inode *note = inode_new_own(mount, folder, note_name, FILE_NOTE, 0644);
     note->modified = clock_wall();
-    inode_local(mount, note)->mode = 0644;
     blob_printf(draft_begin(mount, note, true)->bytes, "%s", text);
-    folder_changed(mount, folder);
+    kernel_drop_listing(mount, folder);
 }
 
 /* Codes that the kernel or the program would take for something else become plain ones. */
@@ -69,8 +70,7 @@ int refuse(Mount *mount, Inode *folder, const char *name, Bytes content, const E
 void note_if_stray_frame(Mount *mount, Inode *inode)
 {
     size_t number;
-    if (inode->origin != SCRATCH || !inode_bytes(inode).size ||
-        !is_frame_name(inode->name, &number))
+    if (!is_scratch(inode) || !inode_bytes(inode).size || !is_frame_name(inode->name, &number))
         return;
     SCOPED char *path = inode_path(inode->parent, inode->name);
     SCOPED char *text =
@@ -84,18 +84,4 @@ void note_if_stray_frame(Mount *mount, Inode *inode)
              "number",
              path);
     note_put(mount, inode->parent, inode->name, text);
-}
-
-void scratch_keep(Mount *mount, const Inode *inode)
-{
-    if (!inode_bytes(inode).size)
-        return;
-    Error error;
-    SCOPED char *path = inode_path(inode->parent, inode->name);
-    SCOPED char *place =
-        store_keep(mount->tree->store, "scratch", path, inode_bytes(inode), &error);
-    if (place)
-        log_line(LOG_NOTICE, "%s is not part of the game; it is kept in %s", path, place);
-    else
-        log_line(LOG_WARNING, "%s could not be kept: %s", path, error.text);
 }

@@ -1,6 +1,9 @@
 /* The only code that runs on a second thread. It shares nothing but its queue. */
-#include "internal.h"
+#include "mount/inodes/notifier.h"
 
+#include "creaturefs/base/object.h"
+
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -42,7 +45,8 @@ static void *work(void *argument)
             pthread_cond_wait(&notifier->wake, &notifier->mutex);
             continue;
         }
-        if (!(notifier->first = job->next))
+        notifier->first = job->next;
+        if (!notifier->first)
             notifier->last = &notifier->first;
         pthread_mutex_unlock(&notifier->mutex);
         if (job->request)
@@ -64,7 +68,9 @@ Notifier *notifier_start(struct fuse_session *session)
     *notifier = (Notifier){session, .mutex = PTHREAD_MUTEX_INITIALIZER,
                            .wake = PTHREAD_COND_INITIALIZER, .last = &notifier->first};
     errno = pthread_create(&notifier->thread, NULL, work, notifier);
-    return errno ? NULL : hold(notifier);
+    if (errno)
+        return NULL;
+    return hold(notifier);
 }
 
 static void enqueue(Notifier *notifier, fuse_req_t request, fuse_ino_t folder, int code,

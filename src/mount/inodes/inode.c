@@ -1,13 +1,10 @@
-/* The table of the paths that the kernel knows. */
-#include "internal.h"
+#include "mount/inodes/inode.h"
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
 
 #include <string.h>
-
-#define PRUNED_AT_ONCE 1024
 
 static uint64_t name_key(const Inode *parent, const char *name)
 {
@@ -29,7 +26,7 @@ static void destroy_inode(void *object)
     Inode *inode = object;
     if (inode->name != inode->short_name)
         drop(inode->name);
-    drop(inode->local);
+    drop(inode->activity);
     drop(inode->parent);
 }
 
@@ -47,7 +44,7 @@ void inodes_start(Mount *mount)
 {
     mount->by_id = object_adopt(mount, map_new());
     mount->by_name = object_adopt(mount, map_new());
-    mount->with_local = object_adopt(mount, map_new());
+    mount->active = object_adopt(mount, map_new());
     mount->next_id = FUSE_ROOT_ID;
     Inode *root = mount->root = register_inode(mount);
     root->node = tree_root();
@@ -86,7 +83,10 @@ void inode_detach(Mount *mount, Inode *inode, Standing standing)
 {
     if (inode->standing == ATTACHED) {
         map_put(mount->by_name, name_key(inode->parent, inode->name), NULL);
-        *(inode->previous ? &inode->previous->next : &inode->parent->children) = inode->next;
+        if (inode->previous)
+            inode->previous->next = inode->next;
+        else
+            inode->parent->children = inode->next;
         if (inode->next)
             inode->next->previous = inode->previous;
     }
@@ -101,15 +101,29 @@ void inode_learn(Inode *inode, const Node *node, Facts facts)
     inode->writable = facts.writable;
 }
 
-Inode *inode_new(Mount *mount, Inode *parent, const char *name, const Node *node)
+static Inode *inode_new(Mount *mount, Inode *parent, const char *name)
 {
     Inode *inode = register_inode(mount);
     inode_attach(mount, inode, parent, name);
     /* A folder's time advances with all that is in it, so a forgotten file never goes back. */
     inode->modified = parent->modified;
-    inode->number = (node ? hash_text(parent->number, name) : hash_mix(0, inode->id)) >> 1;
-    if (node)
-        inode_learn(inode, node, tree_stat(mount->tree, node));
+    return inode;
+}
+
+Inode *inode_new_served(Mount *mount, Inode *parent, const char *name, const Node *node)
+{
+    Inode *inode = inode_new(mount, parent, name);
+    inode->number = hash_text(parent->number, name) >> 1;
+    inode_learn(inode, node, tree_stat(mount->tree, node));
+    return inode;
+}
+
+Inode *inode_new_own(Mount *mount, Inode *parent, const char *name, FileState state, mode_t mode)
+{
+    Inode *inode = inode_new(mount, parent, name);
+    inode->number = hash_mix(0, inode->id) >> 1;
+    inode->state = (uint8_t)state;
+    inode_activity(mount, inode)->mode = mode;
     return inode;
 }
 
@@ -119,99 +133,122 @@ Inode *inode_find(Mount *mount, Inode *parent, const char *name)
     if (inode)
         return is_hidden(inode) ? NULL : inode;
     Node node;
-    return tree_lookup(mount->tree, &parent->node, name, &node)
-               ? inode_new(mount, parent, name, &node)
-               : NULL;
+    if (!tree_lookup(mount->tree, &parent->node, name, &node))
+        return NULL;
+    return inode_new_served(mount, parent, name, &node);
+}
+
+static void add_to_scratch_totals(Mount *mount, const Inode *inode)
+{
+    if (!is_scratch(inode) || !draft_of(inode))
+        return;
+    mount->scratch_bytes += draft_of(inode)->bytes->size;
+    mount->scratch_names++;
+}
+
+static void take_off_scratch_totals(Mount *mount, const Inode *inode)
+{
+    if (!is_scratch(inode) || !draft_of(inode))
+        return;
+    mount->scratch_bytes -= draft_of(inode)->bytes->size;
+    mount->scratch_names--;
+}
+
+static void enter_state(Mount *mount, Inode *inode, FileState state)
+{
+    take_off_scratch_totals(mount, inode);
+    inode->state = (uint8_t)state;
+    add_to_scratch_totals(mount, inode);
+}
+
+void inode_apply(Mount *mount, Inode *inode, FileEvent event)
+{
+    enter_state(mount, inode, file_state_after(inode->state, event));
+}
+
+void inode_inherit(Mount *mount, Inode *heir, const Inode *old)
+{
+    enter_state(mount, heir, old->state);
+    inode_learn(heir, &old->node, (Facts){old->size, old->stamp, old->writable});
+    heir->served_hash = old->served_hash;
+    heir->pinned = true;
+    if (file_state_has_own_content(old->state) && old->activity)
+        inode_set_content(mount, heir, old->activity->content);
+    /* The old file was waiting for its draft to end, and the heir may have none. */
+    if (old->state == FILE_OUTDATED)
+        mount->next_reload = clock_steady();
 }
 
 Inode *inode_succeed(Mount *mount, Inode *inode, Standing standing)
 {
     inode_detach(mount, inode, standing);
-    Inode *heir = inode_new(mount, inode->parent, inode->name, NULL);
-    const Local *local = inode->local;
-    inode_learn(heir, &inode->node, (Facts){inode->size, inode->stamp, inode->writable});
+    Inode *heir = inode_new(mount, inode->parent, inode->name);
+    inode_inherit(mount, heir, inode);
     heir->number = inode->number;
-    heir->served = inode->served;
-    heir->modified = local && local->draft ? local->draft->modified_before : inode->modified;
-    heir->pinned = true;
-    if (local && local->typed) {
-        *inode_local(mount, heir) = (Local){.content = hold(local->content),
-                                            .typed = true,
-                                            .batched = local->batched,
-                                            .repeated = local->repeated,
-                                            .awaited = local->awaited};
-    }
+    heir->modified = draft_of(inode) ? draft_of(inode)->modified_before : inode->modified;
     return heir;
 }
 
-static void destroy_local(void *object)
+static void destroy_activity(void *object)
 {
-    Local *local = object;
-    drop(local->content);
-    drop(local->draft);
+    Activity *activity = object;
+    drop(activity->content);
+    drop(activity->draft);
 }
 
-Local *inode_local(Mount *mount, Inode *inode)
+Activity *inode_activity(Mount *mount, Inode *inode)
 {
-    if (!inode->local) {
-        inode->local = NEW(Local);
-        object_on_destroy(inode->local, destroy_local);
-        map_put(mount->with_local, inode->id, inode);
+    if (!inode->activity) {
+        inode->activity = NEW(Activity);
+        object_on_destroy(inode->activity, destroy_activity);
+        map_put(mount->active, inode->id, inode);
     }
-    return inode->local;
+    return inode->activity;
 }
 
 void inode_set_content(Mount *mount, Inode *inode, const Blob *content)
 {
-    Local *local = inode_local(mount, inode);
+    Activity *activity = inode_activity(mount, inode);
     hold(content);
-    drop(local->content);
-    local->content = content;
+    drop(activity->content);
+    activity->content = content;
     if (content)
         inode->size = (uint32_t)content->size;
 }
 
-bool inode_load(Mount *mount, Inode *inode, Error *error)
+void inode_set_draft(Mount *mount, Inode *inode, Draft *draft)
 {
-    if (inode->origin != REAL || (inode->local && inode->local->content))
+    Activity *activity = inode_activity(mount, inode);
+    take_off_scratch_totals(mount, inode);
+    drop(activity->draft);
+    activity->draft = draft;
+    add_to_scratch_totals(mount, inode);
+}
+
+void inode_resize_draft(Mount *mount, Inode *inode, size_t size)
+{
+    take_off_scratch_totals(mount, inode);
+    blob_resize(draft_of(inode)->bytes, size);
+    add_to_scratch_totals(mount, inode);
+}
+
+static bool needs_activity(const Inode *inode)
+{
+    if (is_open(inode))
         return true;
-    SCOPED Blob *content = tree_read(mount->tree, &inode->node, error);
-    if (!content)
-        return false;
-    if (content->size != inode->size && !is_live(inode)) {
-        inode->cached = false;
-        attributes_changed(mount, inode);
-    }
-    inode_set_content(mount, inode, content);
-    if (inode->writable)
-        inode->served = hash_bytes(0, bytes_of(content));
-    return true;
-}
-
-Bytes inode_bytes(const Inode *inode)
-{
-    const Blob *blob = draft_of(inode) ? draft_of(inode)->bytes
-                       : inode->local  ? inode->local->content
-                                       : NULL;
-    return blob ? bytes_of(blob) : bytes_of_text("");
-}
-
-static bool needs_local(const Inode *inode)
-{
-    const Local *local = inode->local;
-    return is_open(inode) ||
-           (inode->standing == ATTACHED && (local->draft || local->typed || local->hidden_until));
+    return inode->standing == ATTACHED &&
+           (draft_of(inode) || is_hidden(inode) || file_state_has_own_content(inode->state));
 }
 
 void inode_tidy(Mount *mount, Inode *inode)
 {
-    if (inode->local && !needs_local(inode)) {
-        draft_discard(mount, inode);
-        drop(inode->local);
-        inode->local = NULL;
-        map_put(mount->with_local, inode->id, NULL);
+    if (inode->activity && !needs_activity(inode)) {
+        inode_set_draft(mount, inode, NULL);
+        drop(inode->activity);
+        inode->activity = NULL;
+        map_put(mount->active, inode->id, NULL);
     }
-    if (inode->lookups || inode->local || inode->children ||
+    if (inode->lookups || inode->activity || inode->children ||
         (inode->pinned && inode->standing == ATTACHED) || inode_by_id(mount, inode->id) != inode)
         return;
     SCOPED Inode *parent = hold(inode->parent);
@@ -230,15 +267,17 @@ void inode_touch(Inode *inode)
 
 char *inode_path(const Inode *folder, const char *name)
 {
-    SCOPED char *above = folder->parent ? inode_path(folder->parent, folder->name) : NULL;
-    return path_join(above ? above : "", name);
+    if (!folder->parent)
+        return path_join("", name);
+    SCOPED char *above = inode_path(folder->parent, folder->name);
+    return path_join(above, name);
 }
 
-Inodes *inodes_with_local(const Mount *mount)
+Inodes *inodes_active(const Mount *mount)
 {
     Inodes *list = NEW(Inodes);
     size_t cursor = 0;
-    for (Inode *inode; (inode = map_next(mount->with_local, &cursor));)
+    for (Inode *inode; (inode = map_next(mount->active, &cursor));)
         APPEND(list, list->items, list->count) = object_adopt(list, hold(inode));
     return list;
 }
@@ -249,23 +288,4 @@ Inodes *inodes_in(const Inode *folder)
     for (Inode *child = folder->children; child; child = child->next)
         APPEND(list, list->items, list->count) = object_adopt(list, hold(child));
     return list;
-}
-
-/* With memory to spare the kernel never forgets, and a whole game is millions of paths. Folders
- * stay, since a shell in a forgotten one would lose its way. */
-void inodes_prune(Mount *mount)
-{
-    if (map_count(mount->by_id) - mount->pruned_count <= mount->most_inodes)
-        return;
-    uint64_t youngest = mount->next_id - mount->most_inodes / 4;
-    for (size_t asked = 0; asked < PRUNED_AT_ONCE && mount->prune_from < youngest;) {
-        Inode *inode = inode_by_id(mount, mount->prune_from++);
-        if (!inode || type_of(inode) == NODE_FOLDER || inode->standing != ATTACHED ||
-            inode->local || inode->pinned)
-            continue;
-        inode->pruned = true;
-        mount->pruned_count++;
-        notifier_forget(mount->notifier, inode->parent->id, inode->name);
-        asked++;
-    }
 }

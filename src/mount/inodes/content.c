@@ -1,55 +1,56 @@
-/* The bytes of drafts and scratch files, within their limits. */
-#include "internal.h"
+#include "mount/inodes/content.h"
 
+#include "creaturefs/base/hash.h"
 #include "creaturefs/base/limits.h"
+#include "mount/inodes/kernel_cache.h"
 
 #include <string.h>
 
-static void destroy(void *object)
+bool inode_load(Mount *mount, Inode *inode, Error *error)
+{
+    if (!is_real(inode) || (inode->activity && inode->activity->content))
+        return true;
+    SCOPED Blob *content = tree_read(mount->tree, &inode->node, error);
+    if (!content)
+        return false;
+    if (content->size != inode->size && !is_live(inode)) {
+        inode->cached = false;
+        kernel_drop_attributes(mount, inode);
+    }
+    inode_set_content(mount, inode, content);
+    if (inode->writable)
+        inode->served_hash = hash_bytes(0, bytes_of(content));
+    return true;
+}
+
+Bytes inode_bytes(const Inode *inode)
+{
+    if (draft_of(inode))
+        return bytes_of(draft_of(inode)->bytes);
+    if (inode->activity && inode->activity->content)
+        return bytes_of(inode->activity->content);
+    return bytes_of_text("");
+}
+
+static void destroy_draft(void *object)
 {
     Draft *draft = object;
     drop(draft->bytes);
     drop(draft->kept);
 }
 
-/* Adds a scratch file to the totals, or takes it off them. */
-static void account(Mount *mount, const Inode *inode, bool adds)
-{
-    if (inode->origin != SCRATCH || !draft_of(inode))
-        return;
-    size_t size = draft_of(inode)->bytes->size;
-    mount->scratch_bytes = adds ? mount->scratch_bytes + size : mount->scratch_bytes - size;
-    mount->scratch_names = adds ? mount->scratch_names + 1 : mount->scratch_names - 1;
-}
-
-void inode_set_origin(Mount *mount, Inode *inode, Origin origin)
-{
-    account(mount, inode, false);
-    inode->origin = (uint8_t)origin;
-    account(mount, inode, true);
-}
-
 Draft *draft_begin(Mount *mount, Inode *inode, bool empty)
 {
-    Local *local = inode_local(mount, inode);
-    if (local->draft)
-        return local->draft;
+    if (draft_of(inode))
+        return draft_of(inode);
     Error damaged;
     Draft *draft = NEW(Draft);
-    object_on_destroy(draft, destroy);
+    object_on_destroy(draft, destroy_draft);
     draft->bytes =
         !empty && inode_load(mount, inode, &damaged) ? blob_copy(inode_bytes(inode)) : blob_new();
     draft->modified_before = inode->modified;
-    local->draft = draft;
-    account(mount, inode, true);
+    inode_set_draft(mount, inode, draft);
     return draft;
-}
-
-void draft_discard(Mount *mount, Inode *inode)
-{
-    account(mount, inode, false);
-    drop(inode->local->draft);
-    inode->local->draft = NULL;
 }
 
 void draft_poison(Inode *inode, int code, const char *cause)
@@ -63,9 +64,8 @@ void draft_poison(Inode *inode, int code, const char *cause)
 int draft_resize(Mount *mount, Inode *inode, uint64_t size)
 {
     Draft *draft = draft_of(inode);
-    if (inode->origin == NOTE)
-        inode_set_origin(mount, inode, SCRATCH);
-    bool grows_scratch = inode->origin == SCRATCH && size > draft->bytes->size;
+    inode_apply(mount, inode, EVENT_WRITTEN);
+    bool grows_scratch = is_scratch(inode) && size > draft->bytes->size;
     if (size > LIMIT_RESOURCE ||
         (grows_scratch && mount->scratch_bytes + size - draft->bytes->size > LIMIT_SCRATCH_BYTES)) {
         draft_poison(
@@ -73,9 +73,7 @@ int draft_resize(Mount *mount, Inode *inode, uint64_t size)
             "it is larger than the limit of 256 MiB for a file, or 512 MiB for all scratch files");
         return EFBIG;
     }
-    account(mount, inode, false);
-    blob_resize(draft->bytes, (size_t)size);
-    account(mount, inode, true);
+    inode_resize_draft(mount, inode, (size_t)size);
     if (!size) {
         /* Starting again is a new save, and what was kept of the last one stays. */
         draft->poisoned = false;
@@ -83,7 +81,7 @@ int draft_resize(Mount *mount, Inode *inode, uint64_t size)
         draft->kept = NULL;
     }
     draft->differs = true;
-    draft->flushed = inode->local->is_backup = false;
+    draft->flushed = false;
     draft->refused = 0;
     inode_touch(inode);
     return 0;

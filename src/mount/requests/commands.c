@@ -1,15 +1,16 @@
-/* The daemon's side of control.h. */
-#include "internal.h"
+#include "mount/requests/commands.h"
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/mount/control.h"
+#include "mount/saving/commit.h"
+#include "mount/saving/refresh.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 static bool synchronise(Mount *mount, Error *error)
 {
-    SCOPED Inodes *inodes = inodes_with_local(mount);
+    SCOPED Inodes *inodes = inodes_active(mount);
     int refused = 0;
     for (size_t i = 0; i < inodes->count; i++) {
         const Draft *draft = draft_of(inodes->items[i]);
@@ -17,8 +18,8 @@ static bool synchronise(Mount *mount, Error *error)
             commit_draft(mount, inodes->items[i], AT_SYNC))
             refused++;
     }
-    follow_disk(mount);
-    if (!end_batch(mount, error))
+    refresh_from_disk(mount);
+    if (!finish_batch(mount, error))
         return false;
     if (mount->trouble.code) {
         *error = mount->trouble;
@@ -30,9 +31,9 @@ static bool synchronise(Mount *mount, Error *error)
 
 static bool undo(Mount *mount, bool all, Blob *report, Error *error)
 {
-    follow_disk(mount);
-    bool undone = end_batch(mount, error) && store_undo(mount->tree->store, all, report, error);
-    follow_store(mount);
+    refresh_from_disk(mount);
+    bool undone = finish_batch(mount, error) && store_undo(mount->tree->store, all, report, error);
+    refresh_inodes(mount);
     return undone;
 }
 

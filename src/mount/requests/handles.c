@@ -1,10 +1,17 @@
-/* Open files. */
-#include "internal.h"
+#include "mount/requests/handles.h"
 
 #include "creaturefs/base/log.h"
+#include "mount/inodes/content.h"
+#include "mount/requests/caller.h"
+#include "mount/saving/commit.h"
 
 /* Smaller files go into the page cache as they are opened, which saves the kernel two questions. */
 #define LARGEST_PUSHED (128 * 1024)
+
+static Handle *handle_of(const struct fuse_file_info *file)
+{
+    return (Handle *)(uintptr_t)file->fh; /* NOLINT(performance-no-int-to-ptr): FUSE's own way */
+}
 
 static bool wants_to_write(const struct fuse_file_info *file)
 {
@@ -12,7 +19,7 @@ static bool wants_to_write(const struct fuse_file_info *file)
 }
 
 /* The kernel answers ESTALE by looking the name up and opening it again, but only once. */
-static bool send_round_again(fuse_req_t request, Inode *inode, const struct fuse_file_info *file)
+static bool needs_new_lookup(fuse_req_t request, Inode *inode, const struct fuse_file_info *file)
 {
     Mount *mount = mount_of(request);
     pid_t caller = fuse_req_ctx(request)->pid + 1;
@@ -22,8 +29,8 @@ static bool send_round_again(fuse_req_t request, Inode *inode, const struct fuse
     if (is_second_try)
         return false;
     /* Those who are reading keep what they opened, so the writer gets an inode of its own. */
-    if (inode->standing == ATTACHED && inode->origin == REAL && inode->writable &&
-        wants_to_write(file) && is_open(inode) && !inode->local->writers)
+    if (inode->standing == ATTACHED && is_real(inode) && inode->writable && wants_to_write(file) &&
+        is_open(inode) && !has_writers(inode))
         inode_succeed(mount, inode, SUPERSEDED);
     if (inode->standing != ATTACHED)
         *retrying = caller;
@@ -63,9 +70,9 @@ Handle *handle_open(fuse_req_t request, Inode *inode, struct fuse_file_info *fil
     bool writes = wants_to_write(file), empties = writes && file->flags & O_TRUNC;
     Error error;
     *code = 0;
-    if (inode->origin != REAL && !draft_of(inode))
+    if (!is_real(inode) && !draft_of(inode))
         *code = ENOENT;
-    else if (writes && inode->origin == REAL && !inode->writable)
+    else if (writes && is_real(inode) && !inode->writable)
         *code = refuse_writing(mount, inode);
     else if (!empties && !draft_of(inode) && !inode_load(mount, inode, &error) && !writes)
         *code = error.code == EFBIG ? EFBIG : EIO; /* a damaged file can still be written over */
@@ -76,14 +83,16 @@ Handle *handle_open(fuse_req_t request, Inode *inode, struct fuse_file_info *fil
     *handle = (Handle){object_adopt(handle, hold(inode)), writes,
                        writes ? caller_thread_group(fuse_req_ctx(request)->pid) : 0};
     map_put(mount->handles, key_of(handle), handle);
-    Local *local = inode_local(mount, inode);
-    ++*(writes ? &local->writers : &local->readers);
+    Activity *activity = inode_activity(mount, inode);
+    if (writes)
+        activity->writers++;
+    else
+        activity->readers++;
     if (empties) {
         draft_begin(mount, inode, true);
         draft_resize(mount, inode, 0);
     }
-    inode->pinned |=
-        inode->origin == REAL && inode->writable && inode->node.kind->style == SAVED_AS_TEXT;
+    inode->pinned |= is_real(inode) && inode->writable && inode->node.kind->style == SAVED_AS_TEXT;
     file->fh = (uintptr_t)handle;
     file->noflush = !writes;
     file->direct_io = is_live(inode);
@@ -96,9 +105,9 @@ void handle_close(Mount *mount, Handle *handle)
 {
     Inode *inode = handle->inode;
     if (!handle->writes)
-        inode->local->readers--;
-    else if (!--inode->local->writers)
-        commit_last(mount, inode);
+        inode->activity->readers--;
+    else if (!--inode->activity->writers)
+        commit_and_end_draft(mount, inode);
     inode_tidy(mount, inode);
     map_put(mount->handles, key_of(handle), NULL);
     drop(handle);
@@ -108,10 +117,12 @@ void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
     Mount *mount = mount_of(request);
     Inode *inode = inode_by_id(mount, id);
-    int code = ESTALE;
-    Handle *handle = inode && !send_round_again(request, inode, file)
-                         ? handle_open(request, inode, file, &code)
-                         : NULL;
+    if (!inode || needs_new_lookup(request, inode, file)) {
+        fuse_reply_err(request, ESTALE);
+        return;
+    }
+    int code;
+    Handle *handle = handle_open(request, inode, file, &code);
     if (!handle)
         fuse_reply_err(request, code);
     else if (fuse_reply_open(request, file) != 0)

@@ -1,18 +1,22 @@
-/* Sizes, modes and times. */
-#include "internal.h"
+#include "mount/requests/attributes.h"
+
+#include "mount/inodes/content.h"
+#include "mount/saving/commit.h"
 
 #include <limits.h>
 #include <sys/statvfs.h>
 
+#define CACHED_FOR_GOOD (365.0 * 24 * 3600)
+
 static mode_t mode_of(const Mount *mount, const Inode *inode)
 {
-    if (inode->origin == SCRATCH && inode->local)
-        return S_IFREG | inode->local->mode;
+    if (is_scratch(inode) && inode->activity)
+        return S_IFREG | inode->activity->mode;
     if (type_of(inode) == NODE_FOLDER)
         return S_IFDIR | ((store_is_read_only(mount->tree->store) ? 0555 : 0777) & ~mount->umask);
     if (type_of(inode) == NODE_LINK)
         return S_IFLNK | 0777;
-    return S_IFREG | ((inode->writable || inode->origin == NOTE ? 0666 : 0444) & ~mount->umask);
+    return S_IFREG | ((inode->writable || inode->state == FILE_NOTE ? 0666 : 0444) & ~mount->umask);
 }
 
 struct stat attributes_of(const Mount *mount, const Inode *inode)
@@ -76,7 +80,7 @@ void on_getattr(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 
 static int truncate_file(Mount *mount, Inode *inode, uint64_t size)
 {
-    if (inode->origin == REAL && !inode->writable)
+    if (is_real(inode) && !inode->writable)
         return EACCES;
     if (inode->standing != ATTACHED && !is_open(inode))
         return ESTALE;
@@ -92,12 +96,13 @@ void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *wanted, int whic
     SCOPED Inode *inode = hold(inode_for(request, id));
     if (!inode)
         return;
-    int code =
-        which & FUSE_SET_ATTR_SIZE ? truncate_file(mount, inode, (uint64_t)wanted->st_size) : 0;
+    int code = 0;
+    if (which & FUSE_SET_ATTR_SIZE)
+        code = truncate_file(mount, inode, (uint64_t)wanted->st_size);
     /* Owners, and the modes of real files, are accepted and not kept: copying tools insist on them.
      */
-    if (!code && which & FUSE_SET_ATTR_MODE && inode->origin == SCRATCH && inode->local)
-        inode->local->mode = wanted->st_mode & 0777;
+    if (!code && which & FUSE_SET_ATTR_MODE && is_scratch(inode) && inode->activity)
+        inode->activity->mode = wanted->st_mode & 0777;
     if (!code && which & FUSE_SET_ATTR_MTIME && type_of(inode) == NODE_FILE) {
         inode->modified =
             which & FUSE_SET_ATTR_MTIME_NOW ? clock_wall() : time_from(wanted->st_mtim);
@@ -106,9 +111,10 @@ void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *wanted, int whic
             draft_of(inode)->modified_before = inode->modified;
     }
     /* truncate(2) has no close to wait for. */
-    if (which & FUSE_SET_ATTR_SIZE && draft_of(inode) && !inode->local->writers) {
-        code = code ? code : commit_draft(mount, inode, AT_OPENERS_CLOSE);
-        commit_last(mount, inode);
+    if (which & FUSE_SET_ATTR_SIZE && draft_of(inode) && !has_writers(inode)) {
+        if (!code)
+            code = commit_draft(mount, inode, AT_OPENERS_CLOSE);
+        commit_and_end_draft(mount, inode);
     }
     if (code)
         fuse_reply_err(request, code);

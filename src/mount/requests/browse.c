@@ -1,5 +1,6 @@
-/* Look-ups and listings. */
-#include "internal.h"
+#include "mount/requests/browse.h"
+
+#include "mount/requests/attributes.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -61,7 +62,7 @@ void on_readlink(fuse_req_t request, fuse_ino_t id)
         fuse_reply_err(request, ESTALE);
 }
 
-/* The kernel then stops asking, and caches listings. */
+/* Told ENOSYS, a kernel that can open folders alone stops asking, and caches their listings. */
 void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
     (void)id;
@@ -103,8 +104,8 @@ static bool add_tree_entries(Page *page, Inode *folder, off_t offset)
             return false;
         Inode *inode = inode_child(mount, folder, entry->name);
         if (!inode)
-            inode = inode_new(mount, folder, entry->name, &entry->node);
-        if (inode->origin == REAL && !is_hidden(inode))
+            inode = inode_new_served(mount, folder, entry->name, &entry->node);
+        if (is_real(inode) && !is_hidden(inode))
             add(page, entry->name, entry_of(mount, inode), (off_t)i + DOTS + 1);
     }
     return true;
@@ -119,11 +120,11 @@ static int compare_ids(const void *a, const void *b)
 static void add_own_entries(Page *page, const Inode *folder, off_t offset)
 {
     Mount *mount = mount_of(page->request);
-    if (!map_count(mount->with_local))
+    if (!map_count(mount->active))
         return;
     SCOPED Inodes *own = NEW(Inodes);
     for (Inode *child = folder->children; child; child = child->next)
-        if (child->local && (child->origin != REAL || child->local->awaited) && !is_hidden(child) &&
+        if ((!is_real(child) || child->state == FILE_AWAITED) && !is_hidden(child) &&
             FIRST_OWN_OFFSET + (off_t)child->id > offset)
             APPEND(own, own->items, own->count) = child;
     if (own->count)

@@ -1,8 +1,15 @@
-/* Creating, removing and renaming. A real name is never deleted, only hidden for a while. */
-#include "internal.h"
+#include "mount/requests/names.h"
 
 #include "creaturefs/base/limits.h"
 #include "creaturefs/base/log.h"
+#include "mount/inodes/content.h"
+#include "mount/inodes/kernel_cache.h"
+#include "mount/requests/attributes.h"
+#include "mount/requests/browse.h"
+#include "mount/requests/handles.h"
+#include "mount/saving/commit.h"
+#include "mount/saving/refresh.h"
+#include "mount/saving/refusal.h"
 
 #include <stdio.h>
 
@@ -13,26 +20,26 @@
 static Inode *hide(Mount *mount, Inode *inode)
 {
     Inode *heir = inode_succeed(mount, inode, UNLINKED);
-    int64_t until = inode_local(mount, heir)->hidden_until = clock_steady() + HIDDEN_TIME;
-    mount->next_return = MIN(mount->next_return, until);
+    int64_t until = inode_activity(mount, heir)->hidden_until = clock_steady() + HIDDEN_TIME;
+    mount->next_unhiding = MIN(mount->next_unhiding, until);
     return heir;
 }
 
-void names_return(Mount *mount)
+void unhide_due_names(Mount *mount)
 {
-    SCOPED Inodes *inodes = inodes_with_local(mount);
+    SCOPED Inodes *inodes = inodes_active(mount);
     int64_t now = clock_steady();
-    mount->next_return = NEVER;
+    mount->next_unhiding = NEVER;
     for (size_t i = 0; i < inodes->count; i++) {
         Inode *inode = inodes->items[i];
         if (!is_hidden(inode))
             continue;
-        if (inode->local->hidden_until > now) {
-            mount->next_return = MIN(mount->next_return, inode->local->hidden_until);
+        if (inode->activity->hidden_until > now) {
+            mount->next_unhiding = MIN(mount->next_unhiding, inode->activity->hidden_until);
             continue;
         }
-        inode->local->hidden_until = 0;
-        folder_changed(mount, inode->parent);
+        inode->activity->hidden_until = 0;
+        kernel_drop_listing(mount, inode->parent);
         inode_tidy(mount, inode);
     }
 }
@@ -41,14 +48,13 @@ static Inode *inode_to_create(Mount *mount, Inode *folder, const char *name, mod
 {
     Inode *inode = inode_child(mount, folder, name);
     if (inode && is_hidden(inode)) {
-        inode->local->hidden_until = 0;
+        inode->activity->hidden_until = 0;
         return inode;
     }
-    if ((inode = inode_find(mount, folder, name)) || mount->scratch_names >= LIMIT_SCRATCH_NAMES)
+    inode = inode_find(mount, folder, name);
+    if (inode || mount->scratch_names >= LIMIT_SCRATCH_NAMES)
         return inode;
-    inode = inode_new(mount, folder, name, NULL);
-    inode_set_origin(mount, inode, SCRATCH);
-    inode_local(mount, inode)->mode = mode & 0777;
+    inode = inode_new_own(mount, folder, name, FILE_SCRATCH, mode & 0777);
     draft_begin(mount, inode, true);
     inode_touch(inode);
     return inode;
@@ -83,7 +89,7 @@ void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mo
 {
     (void)mode;
     Mount *mount = mount_of(request);
-    follow_disk_before_save(mount);
+    refresh_before_save(mount);
     Inode *folder = folder_for(request, parent);
     if (!folder)
         return;
@@ -99,7 +105,7 @@ void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mo
     else
         made = tree_save(mount->tree, &node,
                          &(SaveRequest){.path = path, .content = bytes_of_text("")}, &error);
-    follow_store(mount);
+    refresh_inodes(mount);
     Inode *inode = made ? inode_find(mount, folder, name) : NULL;
     if (!inode) {
         if (!made && *name != '.')
@@ -115,7 +121,7 @@ static int check_movable(const Inode *inode)
 {
     if (!inode)
         return ENOENT;
-    return inode->origin != REAL || (type_of(inode) == NODE_FILE && inode->writable) ? 0 : EPERM;
+    return !is_real(inode) || (type_of(inode) == NODE_FILE && inode->writable) ? 0 : EPERM;
 }
 
 void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
@@ -127,7 +133,7 @@ void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
     Inode *inode = inode_find(mount, folder, name);
     int code = check_movable(inode);
     if (!code) {
-        if (inode->origin == REAL) {
+        if (is_real(inode)) {
             hide(mount, inode);
         } else {
             inode_detach(mount, inode, UNLINKED);
@@ -141,59 +147,57 @@ void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
 
 /* The kernel's inode follows a rename, so ours does: as a scratch file, until a save makes it real.
  */
-static void move(Mount *mount, Inode *inode, Inode *folder, const char *name)
+static void leave_name(Mount *mount, Inode *inode)
 {
-    SCOPED Inode *old_folder = hold(inode->parent);
-    if (inode->origin == REAL) {
-        /* The backup is the old file, so the name's next file is a new one. */
+    FileEvent event = draft_of(inode) ? EVENT_RENAMED_WITH_DRAFT : EVENT_RENAMED_CLEAN;
+    if (is_real(inode)) {
+        /* The renamed file keeps its inode number, so the name's next file needs another. */
         hide(mount, inode)->number ^= inode->id << 32;
-        bool was_clean = !draft_of(inode);
         draft_begin(mount, inode, false);
-        Local *local = inode->local;
-        local->typed = local->batched = local->repeated = local->awaited = local->outdated = false;
-        local->is_backup = was_clean;
-        local->mode = 0644;
+        inode->activity->mode = 0644;
     } else {
         inode_detach(mount, inode, UNLINKED);
-        note_remove(mount, old_folder, inode->name);
+        note_remove(mount, inode->parent, inode->name);
     }
-    inode_set_origin(mount, inode, SCRATCH);
+    inode_apply(mount, inode, event);
     draft_of(inode)->refused = 0;
+    inode_touch(inode->parent);
+}
+
+static void take_name(Mount *mount, Inode *inode, Inode *folder, const char *name)
+{
     Inode *replaced = inode_child(mount, folder, name);
     if (replaced)
         inode_detach(mount, replaced, UNLINKED);
     inode_attach(mount, inode, folder, name);
     if (replaced)
         inode_tidy(mount, replaced);
-    inode_touch(old_folder);
     inode_touch(folder);
+}
+
+static void move(Mount *mount, Inode *inode, Inode *folder, const char *name)
+{
+    leave_name(mount, inode);
+    take_name(mount, inode, folder, name);
 }
 
 static bool shows(Mount *mount, Inode *inode, Bytes content)
 {
     Error error;
-    return inode && inode->origin == REAL && inode_load(mount, inode, &error) &&
-           bytes_equal(bytes_of(inode->local->content), content);
+    return inode && is_real(inode) && inode_load(mount, inode, &error) &&
+           bytes_equal(bytes_of(inode->activity->content), content);
 }
 
 /* Nothing is saved: the inode only takes over what the name showed. */
 static void put_back(Mount *mount, Inode *inode, Inode *shown)
 {
     SCOPED Inode *old = hold(shown);
-    Local kept = *old->local;
-    SCOPED const Blob *content = hold(kept.content);
-    move(mount, inode, old->parent, old->name);
-    inode_set_origin(mount, inode, REAL);
-    inode_learn(inode, &old->node, (Facts){old->size, old->stamp, old->writable});
-    inode_set_content(mount, inode, content);
-    Local *local = inode->local;
-    local->typed = kept.typed;
-    local->batched = kept.batched;
-    local->repeated = kept.repeated;
-    local->awaited = kept.awaited;
-    local->draft->differs = false;
-    inode->pinned = true;
-    attributes_changed(mount, inode);
+    leave_name(mount, inode);
+    inode_inherit(mount, inode, old);
+    inode_set_content(mount, inode, old->activity->content);
+    draft_of(inode)->differs = false;
+    take_name(mount, inode, old->parent, old->name);
+    kernel_drop_attributes(mount, inode);
 }
 
 static int save_by_rename(Mount *mount, Inode *inode, Target *target)
@@ -204,7 +208,7 @@ static int save_by_rename(Mount *mount, Inode *inode, Target *target)
     SCOPED Blob *content = blob_copy(inode_bytes(inode));
     Inode *shown = inode_child(mount, target->folder, target->name);
     /* Neither an editor that moves its backup back nor a copy of a read-only file is a save. */
-    if (shown && (inode->local->is_backup || !shown->writable) &&
+    if (shown && (inode->state == FILE_BACKUP || !shown->writable) &&
         shows(mount, shown, bytes_of(content))) {
         put_back(mount, inode, shown);
         return 0;
@@ -219,10 +223,10 @@ static int save_by_rename(Mount *mount, Inode *inode, Target *target)
     } else if (target_save(mount, target, bytes_of(content), false, &error)) {
         move(mount, inode, target->folder, target->name);
         draft_of(inode)->modified_before = modified_before;
-        target_accept(mount, target, inode);
+        commit_accept(mount, target, inode);
         return 0;
     }
-    follow_store(mount);
+    refresh_inodes(mount);
     SCOPED char *kept = NULL;
     int code = refuse(mount, target->folder, target->name, bytes_of(content), &error, &kept);
     /* mv words EINVAL as "to a subdirectory of itself". */
@@ -249,8 +253,8 @@ static int rename_file(Mount *mount, Inode *inode, Inode *folder, const char *na
         move(mount, inode, folder, name);
         draft_of(inode)->differs = true;
     }
-    if (!code && !inode->local->writers)
-        commit_last(mount, inode);
+    if (!code && !has_writers(inode))
+        commit_and_end_draft(mount, inode);
     return code;
 }
 
@@ -258,8 +262,12 @@ void on_rename(fuse_req_t request, fuse_ino_t parent, const char *name, fuse_ino
                const char *new_name, unsigned flags)
 {
     Mount *mount = mount_of(request);
-    follow_disk_before_save(mount);
-    Inode *from = folder_for(request, parent), *to = from ? folder_for(request, new_parent) : NULL;
+    refresh_before_save(mount);
+    Inode *from = folder_for(request, parent);
+    if (!from)
+        return;
+    /* Held, since the save may take the folder away. */
+    SCOPED Inode *to = hold(folder_for(request, new_parent));
     if (!to)
         return;
     SCOPED Inode *inode = hold(inode_find(mount, from, name));

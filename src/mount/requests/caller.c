@@ -1,8 +1,8 @@
-/* What /proc says about the program behind a request. */
-#include "internal.h"
+#include "mount/requests/caller.h"
 
 #include "creaturefs/base/text.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,10 +16,12 @@ static void read_proc(pid_t thread, const char *name, char *text, size_t room)
 {
     SCOPED char *path = text_format("/proc/%d/%s", thread, name);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = descriptor < 0 ? 0 : read(descriptor, text, room - 1);
+    text[0] = 0;
+    if (descriptor < 0)
+        return;
+    ssize_t size = read(descriptor, text, room - 1);
     text[MAX(size, 0)] = 0;
-    if (descriptor >= 0)
-        close(descriptor);
+    close(descriptor);
 }
 
 pid_t caller_thread_group(pid_t thread)

@@ -1,0 +1,37 @@
+/* All that one running mount knows. Only the main thread touches it. */
+#pragma once
+
+#include "creaturefs/base/clock.h"
+#include "creaturefs/tree/tree.h"
+#include "mount/inodes/notifier.h"
+
+/* The time of a timer that is not running. */
+#define NEVER INT64_MAX
+
+/* An object. */
+typedef struct {
+    Tree *tree;
+    struct fuse_session *session;
+    Notifier *notifier;
+    struct Inode *root;
+    Map *by_id, *by_name;
+    Map *active; /* the inodes that have an Activity */
+    Map *handles;
+    Map *repeated; /* the paths whose pictures changed in this batch */
+    uint64_t next_id, prune_from;
+    size_t pruned_count, most_inodes;
+    size_t scratch_bytes, scratch_names;
+    uint64_t generation; /* of the store, when the inodes were last refreshed */
+    bool adopting, opens_folders_alone;
+    int64_t batch_ends, look_at_disk, next_unhiding, next_reload; /* timers */
+    pid_t retrying[64]; /* callers that were just told ESTALE */
+    Error trouble;      /* of a repack that nobody was waiting for; the next sync reports it */
+    uid_t user;
+    gid_t group;
+    unsigned umask;
+} Mount;
+
+static inline Mount *mount_of(fuse_req_t request)
+{
+    return fuse_req_userdata(request);
+}

@@ -1,0 +1,18 @@
+/* When a draft becomes a save. The caller holds the inode. */
+#pragma once
+
+#include "mount/saving/target.h"
+
+typedef enum {
+    AT_APPEND,       /* judge what is there, commit nothing */
+    AT_OTHERS_CLOSE, /* or at fsync: commit what proves itself whole */
+    AT_SYNC,         /* commit what is valid, and say nothing of the rest */
+    AT_OPENERS_CLOSE /* or at release: commit or refuse */
+} Moment;
+
+/* Returns 0, or the errno for the program. */
+int commit_draft(Mount *mount, Inode *inode, Moment moment);
+/* For a file that has no writers left. A scratch file keeps its draft. */
+void commit_and_end_draft(Mount *mount, Inode *inode);
+/* target_accept, and then the frames that were waiting for this one. */
+void commit_accept(Mount *mount, const Target *target, Inode *inode);
