@@ -13,6 +13,20 @@
         va_end(arguments);                                                                         \
     } while (0)
 
+Answer error_answer(const Error *error)
+{
+    /* Systems and network shares invent many codes for passing trouble, so the others are listed.
+     */
+    static const int lasting[] = {EDAMAGED, EINVAL, EFBIG,   EACCES, EPERM,  ELOOP,
+                                  ENXIO,    EROFS,  ENOTSUP, EEXIST, EISDIR, ENAMETOOLONG};
+    if (error->code == ENOENT || error->code == ENOTDIR)
+        return ABSENT;
+    for (size_t i = 0; i < sizeof lasting / sizeof *lasting; i++)
+        if (error->code == lasting[i])
+            return DAMAGED;
+    return UNREADABLE;
+}
+
 void error_set(Error *error, int code, const char *format, ...)
 {
     Error fresh = {.code = code};

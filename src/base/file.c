@@ -14,23 +14,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static size_t mishaps;
-
-size_t file_mishaps(void)
-{
-    return mishaps;
-}
-
-/* Call after a failure, with errno set. */
-static void note_failure(void)
-{
-    static const int lasting[] = {0, ENOENT, ENOTDIR, EACCES, EPERM, ELOOP, ENAMETOOLONG, ENXIO};
-    for (size_t i = 0; i < COUNT_OF(lasting); i++)
-        if (errno == lasting[i])
-            return;
-    mishaps++;
-}
-
 static void close_file(void *object)
 {
     close(((File *)object)->descriptor);
@@ -40,19 +23,15 @@ File *file_open(const char *path, Error *error)
 {
     /* Without O_NONBLOCK a named pipe in a mod's folder would hang us. */
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        note_failure();
+    if (descriptor < 0)
         return FAIL_ERRNO_NULL(error, "%s", path);
-    }
     SCOPED File *file = NEW(File);
     file->descriptor = descriptor;
     file->path = object_adopt(file, text_format("%s", path));
     object_on_destroy(file, close_file);
     struct stat status;
-    if (fstat(descriptor, &status) != 0) {
-        note_failure();
+    if (fstat(descriptor, &status) != 0)
         return FAIL_ERRNO_NULL(error, "%s", path);
-    }
     if (!S_ISREG(status.st_mode))
         return FAIL_NULL(error, EINVAL, "%s: not a regular file", path);
     file->size = (uint64_t)status.st_size;
@@ -74,10 +53,8 @@ bool file_read_into(const File *file, uint64_t offset, void *target, size_t size
     for (size_t done = 0; done < size;) {
         ssize_t got =
             pread(file->descriptor, (char *)target + done, size - done, (off_t)(offset + done));
-        if (got < 0 && errno != EINTR) {
-            note_failure();
+        if (got < 0 && errno != EINTR)
             return FAIL_ERRNO(error, "%s: offset %" PRIu64, file->path, offset + done);
-        }
         if (got == 0)
             return FAIL(error, EIO, "%s: offset %" PRIu64 ": the file shrank while it was read",
                         file->path, offset + done);
@@ -105,12 +82,12 @@ Blob *file_load(const char *path, Error *error)
     return file ? file_read(file, 0, file->size, error) : NULL;
 }
 
-Blob *file_head(const char *path, size_t size)
+Blob *file_head(const char *path, size_t size, Error *error)
 {
-    Error ignored;
-    SCOPED File *file = file_open(path, &ignored);
-    Blob *head = file ? file_read(file, 0, MIN(size, file->size), &ignored) : NULL;
-    return head ? head : blob_new();
+    SCOPED File *file = file_open(path, error);
+    if (file)
+        return file_read(file, 0, MIN(size, file->size), error);
+    return is_unreadable(error) ? NULL : blob_new();
 }
 
 bool write_all(int descriptor, Bytes bytes)
@@ -140,28 +117,41 @@ bool file_create(const char *path, Bytes bytes, bool durable, Error *error)
     return false;
 }
 
-FileFacts file_facts(const char *path)
+bool file_examine(const char *path, FileFacts *facts, Error *error)
 {
     struct stat status;
+    *facts = (FileFacts){0};
     if (stat(path, &status) != 0) {
-        note_failure();
-        return (FileFacts){0};
+        error_set_errno(error, "%s", path);
+        return !is_unreadable(error);
     }
-    FileFacts facts = {.size = (uint64_t)status.st_size,
-                       .modified = time_from(status.st_mtim),
-                       .is_file = S_ISREG(status.st_mode),
-                       .is_folder = S_ISDIR(status.st_mode)};
-    uint64_t place = hash_mix(hash_mix(status.st_dev, status.st_ino), facts.size);
-    uint64_t times = hash_mix((uint64_t)facts.modified, (uint64_t)time_from(status.st_ctim));
-    facts.stamp = hash_mix(place, times) | 1;
+    *facts = (FileFacts){.size = (uint64_t)status.st_size,
+                         .modified = time_from(status.st_mtim),
+                         .is_file = S_ISREG(status.st_mode),
+                         .is_folder = S_ISDIR(status.st_mode)};
+    uint64_t place = hash_mix(hash_mix(status.st_dev, status.st_ino), facts->size);
+    uint64_t times = hash_mix((uint64_t)facts->modified, (uint64_t)time_from(status.st_ctim));
+    facts->stamp = hash_mix(place, times) | 1;
+    return true;
+}
+
+FileFacts file_guess(const char *path)
+{
+    FileFacts facts;
+    Error ignored;
+    file_examine(path, &facts, &ignored);
     return facts;
 }
 
-Strings *folder_names(const char *path)
+Strings *folder_names(const char *path, Error *error)
 {
-    Strings *names = NEW(Strings);
+    SCOPED Strings *names = NEW(Strings);
     DIR *folder = opendir(path);
-    while (folder) {
+    if (!folder) {
+        error_set_errno(error, "%s", path);
+        return error_answer(error) == ABSENT ? hold(names) : NULL;
+    }
+    for (;;) {
         errno = 0;
         const struct dirent *entry = readdir(folder);
         if (!entry)
@@ -171,33 +161,38 @@ Strings *folder_names(const char *path)
             APPEND(names, names->items, names->count) =
                 memcpy(object_alloc(names, size, 1), entry->d_name, size);
     }
-    names->error = errno;
-    note_failure();
-    if (folder)
-        closedir(folder);
+    bool is_whole = errno == 0 || FAIL_ERRNO(error, "%s", path);
+    closedir(folder);
     names_sort(names->items, names->count);
-    return names;
+    return is_whole ? hold(names) : NULL;
 }
 
-char *folder_find(const char *folder, const char *name)
+char *folder_find(const char *folder, const char *name, Error *error)
 {
-    SCOPED Strings *names = folder_names(folder);
+    SCOPED Strings *names = folder_names(folder, error);
+    if (!names)
+        return NULL;
     for (size_t i = 0; i < names->count; i++)
         if (strcasecmp(names->items[i], name) == 0)
             return path_join(folder, names->items[i]);
-    return NULL;
+    return FAIL_NULL(error, ENOENT, "%s: it has no %s", folder, name);
 }
 
 bool folder_make(const char *path, Error *error)
 {
-    if (file_facts(path).is_folder)
+    FileFacts facts;
+    if (!file_examine(path, &facts, error))
+        return false;
+    if (facts.is_folder)
         return true;
     SCOPED char *parent = path_parent(path);
     if (strcmp(parent, path) != 0 && !folder_make(parent, error))
         return false;
-    if (mkdir(path, 0777) != 0 && !(errno == EEXIST && file_facts(path).is_folder))
-        return FAIL_ERRNO(error, "cannot make the folder %s", path);
-    return folder_sync(parent, error);
+    if (mkdir(path, 0777) == 0)
+        return folder_sync(parent, error);
+    error_set_errno(error, "cannot make the folder %s", path);
+    /* Another process may have made it meanwhile. */
+    return error->code == EEXIST && file_guess(path).is_folder && folder_sync(parent, error);
 }
 
 bool folder_sync(const char *path, Error *error)

@@ -68,6 +68,11 @@ void log_once(LogLevel level, const char *format, ...)
     add(level, line);
 }
 
+void log_failure(const Error *error)
+{
+    log_once(is_unreadable(error) ? LOG_WARNING : LOG_DAMAGE, "%s", error->text);
+}
+
 void log_set_echo(void (*echo)(LogLevel level, const char *text))
 {
     state.echo = echo;

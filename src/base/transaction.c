@@ -83,12 +83,14 @@ static bool is_pending(const Step *step)
     return lstat(step->stand_in, &status) == 0 || errno != ENOENT;
 }
 
-static bool target_is_as_it_was(const Step *step)
+/* FOUND if the target is as it was when the step began. */
+static Answer find_target_unchanged(const Step *step, Error *error)
 {
-    FileFacts facts = file_facts(step->target);
-    if (step->removes && !facts.stamp)
-        return true;
-    return (long long)facts.size == step->size && facts.modified == step->modified;
+    FileFacts facts;
+    if (!file_examine(step->target, &facts, error))
+        return UNREADABLE;
+    bool is_same = (long long)facts.size == step->size && facts.modified == step->modified;
+    return is_same || (step->removes && !facts.stamp) ? FOUND : ABSENT;
 }
 
 static bool sync_folders(const Transaction *transaction, Error *error)
@@ -141,16 +143,20 @@ static bool parse_intent(Transaction *transaction, char *text)
     return false;
 }
 
-/* Whether nothing was renamed yet, and another program has since changed a target. */
-static bool is_overtaken(const Transaction *transaction)
+/* Learns whether nothing was renamed yet, and another program has since changed a target. */
+static bool find_overtaken(const Transaction *transaction, bool *is_overtaken, Error *error)
 {
-    bool changed = false;
-    for (size_t i = 0; i < transaction->count; i++) {
+    *is_overtaken = false;
+    for (size_t i = 0; i < transaction->count; i++)
         if (!is_pending(&transaction->steps[i]))
+            return true;
+    for (size_t i = 0; i < transaction->count; i++) {
+        Answer unchanged = find_target_unchanged(&transaction->steps[i], error);
+        if (unchanged == UNREADABLE)
             return false;
-        changed |= !target_is_as_it_was(&transaction->steps[i]);
+        *is_overtaken |= unchanged != FOUND;
     }
-    return changed;
+    return true;
 }
 
 bool transaction_recover(const char *intent_path, Error *error)
@@ -160,18 +166,25 @@ bool transaction_recover(const char *intent_path, Error *error)
         return error->code == ENOENT || error->code == ENOTDIR;
     SCOPED Transaction *transaction = transaction_new(intent_path);
     transaction->prepared = parse_intent(transaction, blob_text(text));
-    size_t mishaps = file_mishaps();
-    if (!transaction->prepared || (is_overtaken(transaction) && file_mishaps() == mishaps))
+    if (!transaction->prepared)
         return true;
+    /* Binding from here on, so that a failure leaves the new content for the next try. */
     transaction->binding = true;
+    bool is_overtaken;
+    if (!find_overtaken(transaction, &is_overtaken, error))
+        return false;
+    if (is_overtaken) {
+        transaction->binding = false;
+        return true;
+    }
     for (size_t i = 0; i < transaction->count; i++) {
         const Step *step = &transaction->steps[i];
         if (!is_pending(step))
             continue;
-        bool is_as_it_was = target_is_as_it_was(step);
-        if (file_mishaps() != mishaps)
-            return FAIL(error, EIO, "%s: cannot tell whether it has changed", step->target);
-        if (!is_as_it_was)
+        Answer unchanged = find_target_unchanged(step, error);
+        if (unchanged == UNREADABLE)
+            return false;
+        if (unchanged != FOUND)
             log_line(LOG_WARNING,
                      "%s: changed by another program during an unfinished save, so it "
                      "stays; ours is %s",
@@ -327,10 +340,14 @@ bool transaction_commit(Transaction *transaction, Error *error)
         return FAIL_ERRNO(error, "%s", transaction->intent_path);
     if (!folder_sync(transaction->base, error))
         return false;
-    for (size_t i = 0; i < transaction->count; i++)
-        if (!target_is_as_it_was(&transaction->steps[i]))
-            return FAIL(error, EBUSY, "%s: another program changed it during the save",
-                        transaction->steps[i].target);
+    for (const Step *step = transaction->steps; step < transaction->steps + transaction->count;
+         step++) {
+        Answer unchanged = find_target_unchanged(step, error);
+        if (unchanged == ABSENT)
+            error_set(error, EBUSY, "%s: another program changed it during the save", step->target);
+        if (unchanged != FOUND)
+            return false;
+    }
     bool done = true;
     for (size_t i = 0; done && i < transaction->count; i++) {
         done = carry_out(&transaction->steps[i], error);

@@ -187,7 +187,7 @@ char *arguments_destination(const Arguments *arguments, const char *what, Error 
         /* A symlinked file's companions are looked for beside the link. */
         SCOPED char *folder = path_parent(source), *beside = path_resolve(folder, error);
         is_apart = beside && check_apart(destination, what, source, error) &&
-                   (!file_facts(source).is_file || !path_is_within(beside, destination) ||
+                   (!file_guess(source).is_file || !path_is_within(beside, destination) ||
                     check_apart(destination, what, beside, error));
     }
     if (is_apart && arguments->store.edits)

@@ -8,12 +8,17 @@
 static bool check_resource(void *context, size_t item, size_t *sound, Error *error)
 {
     Tree *tree = context;
-    Name name = store_names(tree->store)->items[item];
-    SCOPED Blob *content = store_read(tree->store, name, error);
-    if (content && tree_check(tree, name, content, error))
+    const Strings *names = store_names(tree->store, error);
+    if (!names)
+        return false;
+    SCOPED Blob *content = store_read(tree->store, names->items[item], error);
+    if (content && tree_check(tree, names->items[item], content, error)) {
         ++*sound;
-    else
-        log_once(LOG_DAMAGE, "%s", error->text);
+        return true;
+    }
+    if (is_unreadable(error))
+        return false;
+    log_failure(error);
     return true;
 }
 
@@ -23,8 +28,14 @@ bool command_check(Arguments *arguments, Error *error)
     SCOPED Tree *tree = arguments_open_tree(arguments, arguments->word_count, error);
     if (!tree)
         return false;
-    size_t creatures = tree_catalogue(tree)->count, sound = 0;
-    Work work = {"checking", store_names(tree->store)->count, check_resource, tree};
+    const Catalogue *catalogue = tree_catalogue(tree, error);
+    if (!catalogue)
+        return false;
+    const Strings *names = store_names(tree->store, error);
+    if (!names)
+        return false;
+    size_t creatures = catalogue->count, sound = 0;
+    Work work = {"checking", names->count, check_resource, tree};
     if (!workers_run(&work, &sound, error))
         return false;
     printf("%s: %zu %s; %zu of %zu resources are sound\n", tree->game->title, creatures,

@@ -9,7 +9,10 @@ bool command_demo(Arguments *arguments, Error *error)
 {
     for (const KnownGame *known = known_games; known->game; known++) {
         SCOPED char *folder = path_join(arguments->words[0], known->game->rules.game);
-        if (file_facts(folder).stamp)
+        FileFacts facts;
+        if (!file_examine(folder, &facts, error))
+            return false;
+        if (facts.stamp)
             return FAIL(
                 error, EEXIST,
                 "%s is there already, and may hold your edits; remove it or name another folder",

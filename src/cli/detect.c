@@ -32,11 +32,11 @@ static bool check_belongs(const Game *game, const char *path, Error *error)
     const Game *other = NULL;
     Claim claim = CLAIM_NONE;
     find_claim(path, &other, &claim);
-    if (game && other && (claim > CLAIM_MAYBE || !file_facts(path).is_folder))
+    if (game && other && (claim > CLAIM_MAYBE || !file_guess(path).is_folder))
         return FAIL(error, EINVAL,
                     "%s is of %s, and another source of %s; one mount shows one game", path,
                     other->title, game->title);
-    if (game && file_facts(path).is_folder)
+    if (game && file_guess(path).is_folder)
         return true;
     SCOPED Blob *titles = blob_new();
     for (const KnownGame *known = known_games; known->game; known++)

@@ -68,33 +68,50 @@ static bool piece_for(const Export *export, const Piece *folder, const Entry *en
             (entry->node.kind->type == NODE_FOLDER && may_match_below(export, piece->path)));
 }
 
+/* Looks up one plain name of a glob. At the root, a link gives way to the name that it leads to. */
+static Answer follow_name(Tree *tree, const Node *folder, Name *name, Node *found, Error *error)
+{
+    Answer answer = tree_lookup(tree, folder, *name, found, error);
+    if (answer != FOUND || found->kind->type != NODE_LINK || folder->kind != tree_root().kind)
+        return answer;
+    SCOPED Blob *link = tree_read(tree, found, error);
+    if (!link)
+        return error_answer(error);
+    *name = name_of(blob_text(link));
+    return tree_lookup(tree, folder, *name, found, error);
+}
+
 /* Follows the plain names at the start of a glob. They may include a creature's id, which gives way
  * to its folder, and an unlisted folder such as an outfit's, which no listing would lead to. */
-static void add_glob(Export *export, const char *given)
+static bool add_glob(Export *export, const char *given, Error *error)
 {
     SCOPED char *copy = text_format("%s", given);
     Name glob = "";
     Node folder = tree_root(), found = folder;
     bool is_followed = true, is_listed = true;
-    for (char *rest = copy, *name; (name = text_split(&rest, '/'));) {
+    for (char *rest = copy; rest; folder = found) {
+        Name name = name_of(text_split(&rest, '/'));
         if (!*name)
             continue;
-        Error error;
-        is_followed = is_followed && tree_lookup(export->tree, &folder, name, &found);
-        SCOPED Blob *link = is_followed && !*glob && found.kind->type == NODE_LINK
-                                ? tree_read(export->tree, &found, &error)
-                                : NULL;
-        if (link)
-            is_followed = tree_lookup(export->tree, &folder, name = blob_text(link), &found);
+        Answer answer = ABSENT;
+        if (is_followed)
+            answer = follow_name(export->tree, &folder, &name, &found, error);
+        if (answer == UNREADABLE)
+            return false;
         glob = name_format("%s%s%s", glob, *glob ? "/" : "", name);
-        is_followed = is_followed && found.kind->type == NODE_FOLDER && !found.kind->is_internal;
-        SCOPED Listing *listing =
-            is_followed && is_listed ? tree_list(export->tree, &folder) : NULL;
-        if (listing && !(is_listed = listing_find(listing, name)))
+        is_followed =
+            answer == FOUND && found.kind->type == NODE_FOLDER && !found.kind->is_internal;
+        if (!is_followed || !is_listed)
+            continue;
+        SCOPED Listing *listing = tree_list(export->tree, &folder, error);
+        if (!listing)
+            return false;
+        is_listed = listing_find(listing, name);
+        if (!is_listed)
             APPEND(export, export->pieces, export->count) = (Piece){glob, found, !rest || !*rest};
-        folder = found;
     }
     APPEND(export, export->globs, export->glob_count) = glob;
+    return true;
 }
 
 /* Writing */
@@ -135,7 +152,7 @@ static bool write_file(const Export *export, const Piece *piece, int *folder, si
 {
     SCOPED Blob *content = tree_read(export->tree, &piece->node, error);
     if (!content)
-        return true; /* logged as damage */
+        return !is_unreadable(error); /* Damage is logged, and left out. */
     if (*folder < 0) {
         SCOPED char *parent = path_parent(piece->path);
         *folder = open_folder(export->root, parent);
@@ -154,7 +171,9 @@ static bool write_piece(const Export *export, const Piece *piece, int *folder, s
 {
     if (piece->node.kind->type != NODE_FOLDER)
         return write_file(export, piece, folder, written, error);
-    SCOPED Listing *listing = tree_list(export->tree, &piece->node);
+    SCOPED Listing *listing = tree_list(export->tree, &piece->node, error);
+    if (!listing)
+        return false;
     SCOPED void *paths = object_new(0);
     int inside = -1;
     bool done = true;
@@ -180,11 +199,12 @@ static bool write_task(void *context, size_t item, size_t *written, Error *error
 
 /* Sharing out */
 
-/* Replaces each folder by its entries. Returns how many folders there are then. */
-static size_t split_pieces(Export *export, bool only_sprites)
+/* Replaces each folder by its entries, and counts the folders among those. */
+static bool split_pieces(Export *export, bool only_sprites, size_t *folders, Error *error)
 {
     Piece *whole = export->pieces;
-    size_t count = export->count, folders = 0;
+    size_t count = export->count;
+    *folders = 0;
     export->pieces = NULL;
     export->count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -193,16 +213,39 @@ static size_t split_pieces(Export *export, bool only_sprites)
             APPEND(export, export->pieces, export->count) = whole[i];
             continue;
         }
-        SCOPED Listing *listing = tree_list(export->tree, &whole[i].node);
+        SCOPED Listing *listing = tree_list(export->tree, &whole[i].node, error);
+        if (!listing)
+            return false;
         for (size_t j = 0; j < listing->count; j++) {
             Piece piece;
             if (!piece_for(export, &whole[i], &listing->entries[j], export, &piece))
                 continue;
             APPEND(export, export->pieces, export->count) = piece;
-            folders += piece.node.kind->type == NODE_FOLDER;
+            *folders += piece.node.kind->type == NODE_FOLDER;
         }
     }
-    return folders;
+    return true;
+}
+
+static bool plan_pieces(Export *export, const Arguments *arguments, Error *error)
+{
+    for (size_t i = 0; i < arguments->glob_count; i++)
+        if (!add_glob(export, arguments->globs[i], error))
+            return false;
+    APPEND(export, export->pieces, export->count) = (Piece){"", tree_root(), !export->glob_count};
+    const Catalogue *catalogue = tree_catalogue(export->tree, error);
+    size_t folders;
+    if (!catalogue || !split_pieces(export, false, &folders, error) ||
+        !split_pieces(export, true, &folders, error))
+        return false;
+    /* Splitting a creature opens its sprites before the workers can, so it is a last resort. */
+    for (int depth = 0; depth < 2; depth++) {
+        bool is_enough =
+            folders >= PIECES_PER_WORKER * workers_count() && catalogue->count >= workers_count();
+        if (!is_enough && !split_pieces(export, false, &folders, error))
+            return false;
+    }
+    return true;
 }
 
 bool command_export(Arguments *arguments, Error *error)
@@ -210,27 +253,18 @@ bool command_export(Arguments *arguments, Error *error)
     arguments->store.read_only = true;
     arguments->store.cache_bytes /= workers_count();
     SCOPED char *target = arguments_destination(arguments, "export folder", error);
-    SCOPED Tree *tree =
-        target ? arguments_open_tree(arguments, arguments->word_count - 1, error) : NULL;
+    if (!target)
+        return false;
+    SCOPED Tree *tree = arguments_open_tree(arguments, arguments->word_count - 1, error);
     if (!tree || !folder_make(target, error))
         return false;
     SCOPED Export *export = NEW(Export);
     *export = (Export){tree, target, .root = open(target, O_PATH | O_DIRECTORY | O_CLOEXEC)};
     if (export->root < 0)
         return FAIL_ERRNO(error, "%s", target);
-    for (size_t i = 0; i < arguments->glob_count; i++)
-        add_glob(export, arguments->globs[i]);
-    APPEND(export, export->pieces, export->count) = (Piece){"", tree_root(), !export->glob_count};
-    /* Splitting a creature opens its sprites before the workers can, so it is a last resort. */
-    split_pieces(export, false);
-    size_t folders = split_pieces(export, true);
-    for (int depth = 0; depth < 2 && (folders < PIECES_PER_WORKER * workers_count() ||
-                                      tree_catalogue(tree)->count < workers_count());
-         depth++)
-        folders = split_pieces(export, false);
-
     size_t written = 0;
     bool done =
+        plan_pieces(export, arguments, error) &&
         workers_run(&(Work){"exporting", export->count, write_task, export}, &written, error);
     close(export->root);
     if (done && !written && export->glob_count)

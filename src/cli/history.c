@@ -17,8 +17,8 @@ static bool share_a_history(const char *anchor, const char *other)
 {
     SCOPED char *parent = path_parent(anchor), *other_parent = path_parent(other);
     return strcmp(anchor, other) == 0 ||
-           (file_facts(anchor).is_file && strcmp(parent, other) == 0) ||
-           (strcmp(other_parent, anchor) == 0 && file_facts(other).is_file);
+           (file_guess(anchor).is_file && strcmp(parent, other) == 0) ||
+           (strcmp(other_parent, anchor) == 0 && file_guess(other).is_file);
 }
 
 static void find_mount(Subject *subject)

@@ -24,7 +24,7 @@ bool command_mount(Arguments *arguments, Error *error)
     SCOPED char *point = arguments_destination(arguments, "mount point", error);
     if (!point || !clear_point(point, error))
         return false;
-    if (file_facts(point).is_file)
+    if (file_guess(point).is_file)
         return FAIL(error, ENOTDIR, "the mount point %s is a file; the last word must be a folder",
                     point);
     path_forbid(point);

@@ -4,6 +4,7 @@
 #include "creaturefs/heroes2/agg.h"
 #include "creaturefs/heroes2/frm.h"
 #include "creaturefs/heroes2/icn.h"
+#include "creaturefs/image/sprite_patch.h"
 
 #include <math.h>
 
@@ -53,7 +54,7 @@ static const double missile_angles[] = {90, 45, 20, 0, -20, -45, -90};
 
 /* An object: a sprite file in the making. */
 typedef struct {
-    FrameEdit *frames;
+    Blob *patch;
     size_t count;
 } Reel;
 
@@ -101,15 +102,16 @@ static Paints paints_for(Figure figure, const Palette *palette)
 
 static void add_to_reel(Reel *reel, Bitmap *bitmap)
 {
-    FrameEdit edit = {reel->count, NULL, object_adopt(reel, bitmap)};
-    APPEND(reel, reel->frames, reel->count) = edit;
+    SCOPED Bitmap *given = bitmap, *cropped = bitmap_crop(given);
+    if (!reel->patch)
+        reel->patch = object_adopt(reel, blob_new());
+    patch_set_frame(reel->patch, reel->count++, cropped);
 }
 
-static Blob *pack_reel(const Reel *reel, const Palette *palette, Error *error)
+static Blob *pack_reel(const Reel *reel, Error *error)
 {
     SCOPED Blob *blank = icn_blank();
-    SCOPED Sprite *sprite = icn_open(blank, palette, error);
-    return sprite ? sprite->kind->rebuild(sprite, reel->frames, reel->count, error) : NULL;
+    return icn_apply_patch(blank, bytes_of(reel->patch), error);
 }
 
 static void set(Frm *frm, const char *key, size_t index, double value)
@@ -194,9 +196,9 @@ static bool add_creature(Contents *contents, const Cast *actor, const Palette *p
     set_timings(actor, &frm);
     for (size_t i = 0; actor->gear == GEAR_BOW && i < COUNT_OF(missile_angles); i++)
         add_to_reel(arrows, puppet_draw_arrow(missile_angles[i], &paints));
-    return add_entry(contents, actor->icn, pack_reel(reel, palette, error)) &&
+    return add_entry(contents, actor->icn, pack_reel(reel, error)) &&
            add_entry(contents, actor->frm, blob_copy((Bytes){frm.bytes, FRM_SIZE})) &&
-           (!arrows->count || add_entry(contents, MISSILE, pack_reel(arrows, palette, error)));
+           (!arrows->count || add_entry(contents, MISSILE, pack_reel(arrows, error)));
 }
 
 static Blob *make_creatures_xml(void)

@@ -27,11 +27,11 @@ typedef struct {
     Pace pace;
     const char *offsets; /* the key that says how far along each frame is drawn */
     bool returns;        /* the next row is its return */
-} Action;
+} FrmAction;
 
 enum { START, SUB_START, MAIN, SUB_END, END, FULL, SCRATCH, STANDING };
 
-static const Action actions[] = {
+static const FrmAction actions[] = {
     [START] = {"start-move", "start-move", PACE_STEP, "start-move-anim-info", false},
     [SUB_START] = {"sub-start-move", "sub-start-move", PACE_STEP, "sub-start-anim-info", false},
     [MAIN] = {"main-move", "main-move", PACE_STEP, "move-anim-info", false},
@@ -81,7 +81,7 @@ static double value_of(const Actor *actor, const char *key)
 }
 
 /* NULL for a direction that the action does not have. */
-static const FrmField *list_of(const Action *action, size_t direction)
+static const FrmField *list_of(const FrmAction *action, size_t direction)
 {
     const char *star = strchr(action->stem, '*');
     if (!star && direction != FORWARD)
@@ -92,7 +92,7 @@ static const FrmField *list_of(const Action *action, size_t direction)
     return frm_field(key);
 }
 
-static size_t length_of(const Actor *actor, const Action *action, size_t direction)
+static size_t length_of(const Actor *actor, const FrmAction *action, size_t direction)
 {
     const FrmField *list = list_of(action, direction);
     return list ? frm_used(&actor->frm, list) : 0;
@@ -106,7 +106,7 @@ static double step_ms(const Actor *actor, const size_t *pieces, size_t count)
     return value_of(actor, "step-time") / (double)MAX(frames, 1);
 }
 
-static double frame_ms(const Actor *actor, const Action *action, size_t direction)
+static double frame_ms(const Actor *actor, const FrmAction *action, size_t direction)
 {
     double length = (double)MAX(length_of(actor, action, direction), 1);
     switch (action->pace) {
@@ -139,8 +139,8 @@ static void add_frame(Sequence *sequence, const Actor *actor, uint32_t frame, do
 
 /* A walker's forward motion is in the artwork; `on_the_spot` takes it out, as the creature window
  * does. A flyer is moved by the game. */
-static void add_list(Sequence *sequence, const Actor *actor, const Action *action, size_t direction,
-                     double milliseconds, bool on_the_spot)
+static void add_list(Sequence *sequence, const Actor *actor, const FrmAction *action,
+                     size_t direction, double milliseconds, bool on_the_spot)
 {
     const FrmField *list = list_of(action, direction);
     const FrmField *offsets = on_the_spot && action->offsets && !actor->species->flies
@@ -175,17 +175,19 @@ static void add_walk(Sequence *sequence, const Actor *actor)
 static bool build_action(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
                          Error *error)
 {
-    const Action *action = &actions[key->action];
+    const FrmAction *action = &actions[key->action];
     Actor actor;
-    if (!(actor.species = species_of(tree, key, &actor.frm, error)))
+    actor.species = species_of(tree, key, &actor.frm, error);
+    if (!actor.species)
         return false;
     actor.name = (SpriteName){.file = action->pace == COMPOSED_MISSILE ? actor.species->missile
                                                                        : actor.species->icn};
-    SCOPED Sprite *sprite =
-        actor.name.file ? tree_sprite(tree, actor.name, error)
-                        : FAIL_NULL(error, ENOENT, "%s has no missile any more", key->subject);
-    if (!(actor.sprite = sprite))
+    if (!actor.name.file)
+        return FAIL(error, ENOENT, "%s has no missile any more", key->subject);
+    SCOPED Sprite *sprite = tree_sprite(tree, actor.name, error);
+    if (!sprite)
         return false;
+    actor.sprite = sprite;
     sequence->cycle = action->name;
     if (action->pace == COMPOSED_MISSILE) {
         add_frame(sequence, &actor, key->side, FIGHT_MS, 0);
@@ -194,7 +196,8 @@ static bool build_action(Tree *tree, const Key *key, Purpose purpose, Sequence *
     } else {
         sequence->cycle = list_of(action, key->side)->key;
         bool is_preview = purpose == FOR_PREVIEW;
-        for (const Action *part = action; part <= action + (is_preview && action->returns); part++)
+        for (const FrmAction *part = action; part <= action + (is_preview && action->returns);
+             part++)
             add_list(sequence, &actor, part, key->side, frame_ms(&actor, part, key->side),
                      is_preview);
     }
@@ -212,11 +215,15 @@ static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence
     if (!creature)
         return false;
     Actor actor = {.name.file = ((const Species *)creature->detail)->icn};
-    SCOPED Sprite *sprite = tree_sprite_if_sound(tree, actor.name);
-    if (!(actor.sprite = sprite))
-        return true;
+    SCOPED Sprite *sprite = tree_sprite_if_sound(tree, actor.name, error);
+    if (!sprite)
+        return !is_unreadable(error);
+    actor.sprite = sprite;
+    actor.species = species_of(tree, key, &actor.frm, error);
+    if (!actor.species && is_unreadable(error))
+        return false;
     uint32_t frame = UINT32_MAX;
-    if (species_of(tree, key, &actor.frm, error) && length_of(&actor, &actions[STANDING], FORWARD))
+    if (actor.species && length_of(&actor, &actions[STANDING], FORWARD))
         frame = (uint8_t)(int)frm_get(&actor.frm, list_of(&actions[STANDING], FORWARD), 0);
     for (uint32_t next = 0;
          next < sprite->frame_count &&
@@ -231,12 +238,14 @@ const SequenceKind heroes2_portrait = {.build = build_portrait};
 
 /* Listing */
 
-static void list_missiles(Tree *tree, const Actor *actor, Key key, Listing *listing)
+static bool list_missiles(Tree *tree, const Actor *actor, Key key, Listing *listing, Error *error)
 {
     SCOPED Sprite *sprite =
-        tree_sprite_if_sound(tree, (SpriteName){.file = actor->species->missile});
+        tree_sprite_if_sound(tree, (SpriteName){.file = actor->species->missile}, error);
+    if (!sprite)
+        return !is_unreadable(error);
     const FrmField *angles = frm_field("projectile-dir-angle");
-    for (key.side = 0; sprite && key.side < MIN(frm_used(&actor->frm, angles), sprite->frame_count);
+    for (key.side = 0; key.side < MIN(frm_used(&actor->frm, angles), sprite->frame_count);
          key.side++) {
         double angle = round(fmin(fmax(frm_get(&actor->frm, angles, key.side), -360), 360));
         Name name =
@@ -245,21 +254,24 @@ static void list_missiles(Tree *tree, const Actor *actor, Key key, Listing *list
                       listing_find(listing, name) ? name_format("%s-%u", name, key.side) : name,
                       &action_sequence, key);
     }
+    return true;
 }
 
 static bool list_orientations(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
     Actor actor;
-    if (!(actor.species = species_of(tree, &node->key, &actor.frm, error)))
+    actor.species = species_of(tree, &node->key, &actor.frm, error);
+    if (!actor.species)
         return false;
     Key key = node->key;
-    const Action *action = &actions[key.action];
-    if (action->pace == COMPOSED_MISSILE) {
-        list_missiles(tree, &actor, key, listing);
-        return true;
-    }
-    SCOPED Sprite *sprite = tree_sprite_if_sound(tree, (SpriteName){.file = actor.species->icn});
-    for (key.side = 0; sprite && key.side < COUNT_OF(directions); key.side++)
+    const FrmAction *action = &actions[key.action];
+    if (action->pace == COMPOSED_MISSILE)
+        return list_missiles(tree, &actor, key, listing, error);
+    SCOPED Sprite *sprite =
+        tree_sprite_if_sound(tree, (SpriteName){.file = actor.species->icn}, error);
+    if (!sprite)
+        return !is_unreadable(error);
+    for (key.side = 0; key.side < COUNT_OF(directions); key.side++)
         if (length_of(&actor, action->pace == COMPOSED_WALK ? &actions[MAIN] : action, key.side))
             sequence_list(listing, directions[key.side], &action_sequence, key);
     return true;
@@ -267,11 +279,12 @@ static bool list_orientations(Tree *tree, const Node *node, Listing *listing, Er
 
 static bool list_actions(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
-    (void)error;
     static const NodeKind action_folder = {NODE_FOLDER, .list = list_orientations};
     Node folder = {&action_folder, .key = node->key};
     for (; folder.key.action < COUNT_OF(actions); folder.key.action++) {
-        SCOPED Listing *orientations = tree_list(tree, &folder);
+        SCOPED Listing *orientations = tree_list(tree, &folder, error);
+        if (!orientations)
+            return false;
         if (orientations->count)
             listing_add(listing, actions[folder.key.action].name, folder);
     }

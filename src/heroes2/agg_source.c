@@ -10,7 +10,7 @@ typedef struct {
     File *file;
     Agg *agg;
     uint64_t origin;
-} Archive;
+} AggArchive;
 
 static Agg *read_index(const File *file, Error *error)
 {
@@ -20,7 +20,9 @@ static Agg *read_index(const File *file, Error *error)
     Reader reader = reader_at(bytes_of(start), 0);
     uint64_t count = reader_u16(&reader), names_size = MIN(AGG_NAME_SIZE * count, file->size);
     SCOPED Blob *head = file_read(file, 0, MIN(2 + AGG_RECORD_SIZE * count, file->size), error);
-    SCOPED Blob *tail = head ? file_read(file, file->size - names_size, names_size, error) : NULL;
+    if (!head)
+        return NULL;
+    SCOPED Blob *tail = file_read(file, file->size - names_size, names_size, error);
     if (!tail)
         return NULL;
     Agg *agg = agg_parse(bytes_of(head), bytes_of(tail), file->size, error);
@@ -37,10 +39,14 @@ bool agg_file_is_sound(const char *path)
 
 static bool open_archive(Source *source, Error *error)
 {
-    Archive *archive = source->detail = object_alloc(source, 1, sizeof *archive);
-    archive->origin = source_watch(source, source->path);
-    if (!(archive->file = object_adopt(source, file_open(source->path, error))) ||
-        !(archive->agg = object_adopt(source, read_index(archive->file, error))))
+    AggArchive *archive = source->detail = object_alloc(source, 1, sizeof *archive);
+    if (!source_watch(source, source->path, &archive->origin, error))
+        return false;
+    archive->file = object_adopt(source, file_open(source->path, error));
+    if (!archive->file)
+        return false;
+    archive->agg = object_adopt(source, read_index(archive->file, error));
+    if (!archive->agg)
         return false;
     for (size_t i = 0; i < archive->agg->count; i++) {
         const AggEntry *entry = &archive->agg->entries[i];
@@ -59,27 +65,29 @@ static bool open_archive(Source *source, Error *error)
 
 static const AggEntry *entry_of(const Source *source, Name name)
 {
-    return map_get(((const Archive *)source->detail)->agg->by_name, key_of(name));
+    return map_get(((const AggArchive *)source->detail)->agg->by_name, key_of(name));
 }
 
 static bool find(Source *source, Name name, uint64_t *origin)
 {
-    *origin = ((const Archive *)source->detail)->origin;
+    *origin = ((const AggArchive *)source->detail)->origin;
     return entry_of(source, name) != NULL;
 }
 
-static void list(Source *source, NameVisitor visit, void *context)
+static bool list(Source *source, NameVisitor visit, void *context, Error *error)
 {
-    const Agg *agg = ((const Archive *)source->detail)->agg;
+    (void)error;
+    const Agg *agg = ((const AggArchive *)source->detail)->agg;
     for (size_t i = 0; i < agg->count; i++)
         visit(context, agg->entries[i].name);
+    return true;
 }
 
 static bool size_of(Source *source, Name name, size_t *size, Error *error)
 {
     const AggEntry *entry = entry_of(source, name);
     *size = entry->size;
-    if (!agg_check_range(((const Archive *)source->detail)->agg, entry, error))
+    if (!agg_check_range(((const AggArchive *)source->detail)->agg, entry, error))
         return FAIL_IN(error, "%s", source->path);
     return *size <= LIMIT_RESOURCE ||
            FAIL(error, EFBIG, "%s: larger than the limit of 256 MiB", source->path);
@@ -90,37 +98,46 @@ static Blob *read_entry(Source *source, Name name, Error *error)
     size_t size;
     if (!size_of(source, name, &size, error))
         return NULL;
-    return file_read(((const Archive *)source->detail)->file,
+    return file_read(((const AggArchive *)source->detail)->file,
                      size ? entry_of(source, name)->offset : 0, size, error);
 }
 
 /* The note is the number, from 1, of an entry that had the same bytes. An undo points at it again
  * if it will hold what is being put back. */
-static const AggEntry *twin_to_rejoin(Source *source, const Replacement *all, size_t count,
-                                      const Replacement *own)
+static bool find_twin_to_rejoin(Source *source, const Replacement *all, size_t count,
+                                const Replacement *own, const AggEntry **found, Error *error)
 {
-    const Agg *agg = ((const Archive *)source->detail)->agg;
+    const Agg *agg = ((const AggArchive *)source->detail)->agg;
+    *found = NULL;
     if (!own->undoing || !own->content || !own->note || own->note > agg->count)
-        return NULL;
+        return true;
     const AggEntry *twin = &agg->entries[own->note - 1];
-    Error error;
-    SCOPED Blob *stored =
-        entry_of(source, twin->name) == twin ? read_entry(source, twin->name, &error) : NULL;
+    SCOPED Blob *stored = NULL;
+    if (entry_of(source, twin->name) == twin) {
+        stored = read_entry(source, twin->name, error);
+        if (!stored && is_unreadable(error))
+            return false;
+    }
     const Blob *future = stored;
     for (size_t i = 0; i < count; i++)
         if (all[i].name == twin->name)
             future = all[i].note ? NULL : all[i].content;
-    return future && bytes_equal(bytes_of(future), bytes_of(own->content)) ? twin : NULL;
+    if (future && bytes_equal(bytes_of(future), bytes_of(own->content)))
+        *found = twin;
+    return true;
 }
 
 static bool stage(Source *source, Replacement *replacements, size_t count, Transaction *transaction,
                   Error *error)
 {
-    const Archive *archive = source->detail;
+    const AggArchive *archive = source->detail;
     SCOPED AggChange *changes = object_new(count * sizeof *changes);
-    for (size_t i = 0; i < count; i++)
-        changes[i] = (AggChange){replacements[i].name, replacements[i].content,
-                                 twin_to_rejoin(source, replacements, count, &replacements[i])};
+    for (size_t i = 0; i < count; i++) {
+        changes[i] = (AggChange){replacements[i].name, replacements[i].content, NULL};
+        if (!find_twin_to_rejoin(source, replacements, count, &replacements[i], &changes[i].twin,
+                                 error))
+            return false;
+    }
     SCOPED AggLayout *layout = agg_rewrite(archive->agg, changes, count, error);
     if (!layout)
         return FAIL_IN(error, "%s", source->path);

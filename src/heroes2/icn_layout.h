@@ -8,6 +8,7 @@
 
 #define FILE_HEADER_SIZE 6
 #define FRAME_HEADER_SIZE 13
+#define MOST_FRAMES 32767
 #define MONOCHROME 0x20
 
 enum { NEXT_ROW = 0x00, END = 0x80, EFFECT_RUN = 0xC0, LONG_FILL = 0xC1 };
@@ -20,12 +21,12 @@ typedef struct {
     Rect box; /* as stored, even when empty */
     uint8_t flags;
     uint32_t offset;
-} Header;
+} IcnHeader;
 
 /* A sprite's `detail`. */
 typedef struct {
     Bytes body; /* what follows the file's header; offsets count from here */
-    Header *headers;
+    IcnHeader *headers;
 } Icn;
 
 static inline bool is_colour(Pixel index)
@@ -33,14 +34,15 @@ static inline bool is_colour(Pixel index)
     return (index >= ICN_FIRST_COLOUR && index <= ICN_LAST_COLOUR) || index >= 254;
 }
 
-/* icn.c */
+/* icn_stream.c */
 Pixel icn_index_of(Pixel cell, bool monochrome);
 Pixel icn_cell_of(Pixel index, bool monochrome);
 /* Draws a frame's cells, or without `cells` only finds where its stream ends. */
-bool icn_read_stream(const Icn *icn, const Header *header, Pixel *cells, size_t *end, Error *error);
+bool icn_read_stream(const Icn *icn, const IcnHeader *header, Pixel *cells, size_t *end,
+                     Error *error);
 
 /* icn_outline.c */
-bool icn_needs_new_outline(const Bitmap *was, const Bitmap *now);
+Bitmap *icn_complete(const Sprite *sprite, size_t frame, const Bitmap *was, const Bitmap *now);
 
 /* icn_write.c */
-Blob *icn_rebuild(const Sprite *sprite, const FrameEdit *edits, size_t edit_count, Error *error);
+Blob *icn_rebuild(const Sprite *sprite, const SpriteEdits *edits, Error *error);

@@ -27,7 +27,7 @@ Bitmap *icn_outlined(const Bitmap *bitmap)
     return bitmap_crop(ringed);
 }
 
-bool icn_needs_new_outline(const Bitmap *was, const Bitmap *now)
+static bool needs_new_outline(const Bitmap *was, const Bitmap *now)
 {
     bool had_outline = false, shape_changed = false;
     Rect box = rect_union(was->box, now->box);
@@ -39,4 +39,11 @@ bool icn_needs_new_outline(const Bitmap *was, const Bitmap *now)
         }
     }
     return had_outline && shape_changed;
+}
+
+Bitmap *icn_complete(const Sprite *sprite, size_t frame, const Bitmap *was, const Bitmap *now)
+{
+    if (was && !(sprite->frames[frame].flags & MONOCHROME) && needs_new_outline(was, now))
+        return icn_outlined(now);
+    return bitmap_crop(now);
 }

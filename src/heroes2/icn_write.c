@@ -1,8 +1,7 @@
 #include "icn_layout.h"
 
 #include "creaturefs/base/limits.h"
-
-#define MOST_FRAMES 32767
+#include "creaturefs/image/sprite_patch.h"
 
 /* Colours are always literal: a mirrored sprite loses a fill that crosses the screen's edge. */
 static size_t write_run(Blob *out, const Pixel *cells, size_t left, bool monochrome)
@@ -39,18 +38,19 @@ static void write_stream(Blob *out, const Bitmap *cells, bool monochrome)
     blob_u8(out, END);
 }
 
-static bool write_edited(Blob *out, const Sprite *sprite, const FrameEdit *edit, Header *header,
+static bool write_edited(Blob *out, const SpriteEdits *edits, size_t frame, IcnHeader *header,
                          Error *error)
 {
-    const Icn *icn = sprite->detail;
+    const Icn *icn = edits->sprite->detail;
     bool monochrome = header->flags & MONOCHROME;
     SCOPED Bitmap *old = bitmap_new(header->box, NULL);
     size_t end;
-    if (!rect_is_empty(old->box) && !icn_read_stream(icn, header, old->pixels, &end, error))
+    if (!rect_is_empty(old->box) &&
+        !icn_read_stream(icn, &icn->headers[frame], old->pixels, &end, error))
         return false;
-    SCOPED Bitmap *cells = !monochrome && edit->was && icn_needs_new_outline(edit->was, edit->now)
-                               ? icn_outlined(edit->now)
-                               : bitmap_crop(edit->now);
+    SCOPED Bitmap *cells = sprite_edits_frame(edits, frame, error);
+    if (!cells)
+        return false;
     Rect box = cells->box;
     for (int y = box.y; y < box.y + box.height; y++) {
         for (int x = box.x; x < box.x + box.width; x++) {
@@ -61,13 +61,13 @@ static bool write_edited(Blob *out, const Sprite *sprite, const FrameEdit *edit,
     }
     write_stream(out, cells, monochrome);
     header->box = rect_is_empty(box) ? (Rect){header->box.x, header->box.y, 0, 0} : box;
-    return rect_check(box, error);
+    return true;
 }
 
 static bool copy_stream(Blob *out, const Sprite *sprite, size_t frame, Error *error)
 {
     const Icn *icn = sprite->detail;
-    const Header *header = &icn->headers[frame];
+    const IcnHeader *header = &icn->headers[frame];
     size_t end;
     if (!icn_read_stream(icn, header, NULL, &end, error))
         return false;
@@ -79,7 +79,7 @@ static bool copy_stream(Blob *out, const Sprite *sprite, size_t frame, Error *er
     return true;
 }
 
-static void write_header(Blob *out, const Header *header)
+static void write_header(Blob *out, const IcnHeader *header)
 {
     blob_i16(out, header->box.x);
     blob_i16(out, header->box.y);
@@ -89,29 +89,34 @@ static void write_header(Blob *out, const Header *header)
     blob_u32(out, header->offset);
 }
 
-Blob *icn_rebuild(const Sprite *sprite, const FrameEdit *edits, size_t edit_count, Error *error)
+static bool write_frame(Blob *out, const SpriteEdits *edits, size_t frame, IcnHeader *header,
+                        Error *error)
+{
+    const FrameEdit *edit = &edits->frames[frame];
+    if (edit->has_flags) {
+        /* The two kinds of frame have streams of different forms. */
+        if ((edit->flags ^ header->flags) & MONOCHROME && !edit->has_pixels)
+            return FAIL(error, EINVAL, "the flag %d, for monochrome, changes only with its pixels",
+                        MONOCHROME);
+        header->flags = edit->flags;
+    }
+    if (edit->has_pixels)
+        return write_edited(out, edits, frame, header, error);
+    return copy_stream(out, edits->sprite, frame, error);
+}
+
+Blob *icn_rebuild(const Sprite *sprite, const SpriteEdits *edits, Error *error)
 {
     const Icn *icn = sprite->detail;
-    size_t count = sprite->frame_count;
-    for (size_t i = 0; i < edit_count; i++)
-        count = MAX(count, edits[i].frame + 1);
-    if (count > MOST_FRAMES)
-        return FAIL_NULL(error, EFBIG, "an ICN holds at most %d frames", MOST_FRAMES);
-    SCOPED const FrameEdit **by_frame = object_new(count * sizeof *by_frame);
-    for (size_t i = 0; i < edit_count; i++)
-        by_frame[edits[i].frame] = &edits[i];
-
+    size_t count = edits->frame_count;
     SCOPED Blob *file = blob_new(), *streams = blob_new();
     blob_u16(file, count);
     blob_u32(file, 0);
     blob_reserve(streams, icn->body.size);
     for (size_t frame = 0; frame < count; frame++) {
-        Header header = frame < sprite->frame_count ? icn->headers[frame] : (Header){0};
+        IcnHeader header = frame < sprite->frame_count ? icn->headers[frame] : (IcnHeader){0};
         size_t offset = FRAME_HEADER_SIZE * count + streams->size;
-        if (!by_frame[frame] && frame >= sprite->frame_count)
-            return FAIL_NULL(error, EINVAL, "frame %zu is missing", frame);
-        if (!(by_frame[frame] ? write_edited(streams, sprite, by_frame[frame], &header, error)
-                              : copy_stream(streams, sprite, frame, error)))
+        if (!write_frame(streams, edits, frame, &header, error))
             return FAIL_IN_NULL(error, "frame %zu", frame);
         if (streams->size > LIMIT_RESOURCE)
             return FAIL_NULL(error, EFBIG, "it would be larger than the limit of 256 MiB");

@@ -11,12 +11,14 @@
 extern const SourceKind agg_source;
 bool agg_file_is_sound(const char *path);
 
-/* sources.c */
+/* types.c */
 extern const ResourceType heroes2_types[];
-Claim heroes2_claim(const char *path);
-bool heroes2_stack(Store *store, const char *path, Error *error);
-bool heroes2_is_resource(Name name);
 bool heroes2_is_creatures_file(Name name);
+
+/* sources.c */
+Claim heroes2_claim(const char *path);
+bool heroes2_add_layers(Store *store, const char *path, Error *error);
+bool heroes2_is_resource(Name name);
 
 /* A row of the creature table; the `detail` of a Creature. Files are resource names. */
 typedef struct {
@@ -37,8 +39,7 @@ extern const SpeciesTable built_in_species;
 SpeciesTable *creatures_xml_parse(Bytes text, Error *error);
 
 /* creatures.c */
-void heroes2_catalogue(Tree *tree, Catalogue *catalogue);
-bool heroes2_list(Tree *tree, const Key *key, Listing *listing, Error *error);
+bool heroes2_catalogue(Tree *tree, Catalogue *catalogue, Error *error);
 bool heroes2_check_bin(Tree *tree, Name name, const Blob *content, Error *error);
 /* A creature's row and its FRM. */
 const Species *species_of(Tree *tree, const Key *key, Frm *frm, Error *error);
@@ -46,3 +47,6 @@ const Species *species_of(Tree *tree, const Key *key, Frm *frm, Error *error);
 /* actions.c */
 extern const NodeKind weapon_folder;
 extern const SequenceKind heroes2_portrait;
+
+/* creature_folder.c */
+bool heroes2_list(Tree *tree, const Key *key, Listing *listing, Error *error);

@@ -77,6 +77,16 @@ Bitmap *bitmap_crop(const Bitmap *bitmap)
     return bitmap_reframe(bitmap, bitmap_bounds(bitmap));
 }
 
+bool bitmap_equal(const Bitmap *a, const Bitmap *b)
+{
+    Rect box = rect_union(a->box, b->box);
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++)
+            if (bitmap_at(a, x, y) != bitmap_at(b, x, y))
+                return false;
+    return true;
+}
+
 void bitmap_mirror(Bitmap *bitmap)
 {
     size_t width = (size_t)bitmap->box.width, area = rect_area(bitmap->box);

@@ -17,18 +17,28 @@ static Claim claim_name(const char *path)
     return CLAIM_LOOSE_FILES;
 }
 
+static Claim claim_file(const char *path)
+{
+    Error ignored;
+    LoneFile kind;
+    if (!identify_lone_file(path, &kind, &ignored) || kind == LONE_RESOURCE)
+        return claim_name(path);
+    return kind == LONE_KEY ? CLAIM_ARCHIVE : CLAIM_MAYBE;
+}
+
+/* A read error only weakens a claim. Opening the source then reports it. */
 Claim infinity_claim(const char *path)
 {
-    if (!file_facts(path).is_folder) {
-        if (path_is_key(path))
-            return CLAIM_ARCHIVE;
-        return path_is_bif(path) ? CLAIM_MAYBE : claim_name(path);
-    }
-    SCOPED char *key = install_find_key(path);
+    if (!file_guess(path).is_folder)
+        return claim_file(path);
+    Error ignored;
+    SCOPED char *key = install_find_key(path, &ignored);
     if (key)
         return CLAIM_ARCHIVE;
-    SCOPED char *override = folder_find(path, "override");
     Claim own = claim_on_files(path, claim_name);
-    Claim below = override ? claim_on_files(override, claim_name) : CLAIM_NONE;
+    SCOPED char *override = install_find_folder(path, "override", &ignored);
+    if (!override)
+        return own;
+    Claim below = claim_on_files(override, claim_name);
     return MAX(own, below);
 }

@@ -13,9 +13,9 @@
 
 #include "creaturefs/base/hash.h"
 
-static Bmp *load_bmp_from(void *store, Name name)
+static Bmp *load_bmp_from(void *store, Name name, Error *error)
 {
-    return load_bmp(store, name);
+    return load_bmp(store, name, error);
 }
 
 static Pvrz *load_page_from(void *store, Name name, Error *error)
@@ -25,20 +25,25 @@ static Pvrz *load_page_from(void *store, Name name, Error *error)
 
 static Sprite *open_sprite(Tree *tree, const SpriteName *name, const Blob *content, Error *error)
 {
-    SCOPED Roster *roster = census_roster(tree->store);
+    SCOPED Roster *roster = census_roster(tree->store, error);
+    if (!roster)
+        return NULL;
     SpriteInputs inputs = {roster_colouring(roster, name->file), name->with, load_bmp_from,
                            load_page_from, tree->store};
     return infinity_sprite(content, &inputs, error);
 }
 
-static uint64_t sprite_context(Tree *tree, const SpriteName *name)
+static bool sprite_context(Tree *tree, const SpriteName *name, uint64_t *hash, Error *error)
 {
-    SCOPED Roster *roster = census_roster(tree->store);
+    SCOPED Roster *roster = census_roster(tree->store, error);
+    if (!roster)
+        return false;
     Colouring colouring = roster_colouring(roster, name->file);
     unsigned traits =
         colouring.wide_ranges * 4 + colouring.false_colour * 2U + colouring.has_shadow;
-    return hash_mix(hash_mix(roster->shared_digest, traits),
-                    name->with ? store_version(tree->store, name->with) : 0);
+    *hash = hash_mix(hash_mix(roster->shared_digest, traits),
+                     name->with ? store_version(tree->store, name->with) : 0);
+    return true;
 }
 
 static const SourceKind *const archive_kinds[] = {&key_source, NULL};
@@ -47,7 +52,8 @@ const Game infinity_game = {
     .title = "Infinity Engine",
     .rules = {.game = "infinity",
               .kinds = archive_kinds,
-              .stack = infinity_stack,
+              .add_layers = infinity_add_layers,
+              .apply_patch = infinity_apply_patch,
               .is_resource = infinity_is_resource,
               /* The Enhanced Editions on Linux find no others. */
               .is_lower_case = any_name},

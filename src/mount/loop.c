@@ -37,9 +37,9 @@ static void run_timers(Mount *mount)
         refresh_from_disk(mount);
     if (now >= mount->next_unhiding)
         unhide_due_names(mount);
-    if (now >= mount->next_reload)
-        reload_outdated_files(mount);
-    if (now >= mount->batch_ends && !finish_batch(mount, &error)) {
+    if (now >= mount->next_retry)
+        retry_refresh(mount);
+    if (now >= mount->burst_ends && !finish_burst(mount, &error)) {
         log_line(LOG_WARNING, "%s", error.text);
         /* A journal that stays is tried again by the next sync. One that was set aside is not. */
         if (error.code == EBUSY)
@@ -69,7 +69,7 @@ static bool serve_burst(Mount *mount, struct fuse_buf *buffer, int64_t spinning_
 
 static int milliseconds_to_next_timer(const Mount *mount)
 {
-    int64_t next = MIN(MIN(mount->batch_ends, mount->next_reload),
+    int64_t next = MIN(MIN(mount->burst_ends, mount->next_retry),
                        MIN(mount->look_at_disk, mount->next_unhiding));
     int64_t left = next - clock_steady();
     return next == NEVER ? -1 : (int)(MAX(left, 0) / MILLISECOND + 1);
@@ -109,10 +109,10 @@ static bool wind_up(Mount *mount, Error *error)
     for (Handle *handle; (handle = map_next(mount->handles, &(size_t){0}));) {
         const Draft *draft = draft_of(handle->inode);
         if (handle->writes && draft && draft->differs && !draft->flushed && draft->bytes->size)
-            draft_poison(handle->inode, EINTR, "it was still being written when the mount ended");
+            draft_poison(handle->inode, EINVAL, "it was still being written when the mount ended");
         handle_close(mount, handle);
     }
-    bool repacked = finish_batch(mount, error);
+    bool repacked = finish_burst(mount, error);
     SCOPED Inodes *inodes = inodes_active(mount);
     for (size_t i = 0; i < inodes->count; i++)
         if (is_scratch(inodes->items[i]) && inodes->items[i]->standing == ATTACHED)
@@ -131,14 +131,12 @@ static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)
     sigprocmask(SIG_BLOCK, NULL, &blocked);
     int signals = signalfd(-1, &blocked, SFD_CLOEXEC);
     inodes_start(mount);
-    mount->repeated = map_new();
     serve(mount, signals);
     /* With the mount gone, nothing that winding up tells the kernel can block. */
     fuse_session_unmount(mount->session);
     bool repacked = wind_up(mount, error);
     notifier_stop(mount->notifier);
     inodes_end(mount);
-    drop(mount->repeated);
     close(signals);
     return repacked;
 }
@@ -161,9 +159,9 @@ bool mount_run(Tree *tree, const MountOptions *options, Error *error)
     *mount =
         (Mount){.tree = tree,
                 .generation = store_generation(tree->store),
-                .batch_ends = NEVER,
+                .burst_ends = NEVER,
                 .next_unhiding = NEVER,
-                .next_reload = NEVER,
+                .next_retry = NEVER,
                 .umask = 022,
                 .user = getuid(),
                 .group = getgid(),

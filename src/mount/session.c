@@ -6,6 +6,7 @@
 #include "mount/requests/commands.h"
 #include "mount/requests/handles.h"
 #include "mount/requests/names.h"
+#include "mount/requests/rename.h"
 
 static void on_init(void *user, struct fuse_conn_info *connection)
 {

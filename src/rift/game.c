@@ -13,8 +13,7 @@ static bool is_merely_unread(Name name, Error *error)
     if (error->code != ENOTSUP)
         return false;
     error_prefix(error, "%s", name);
-    log_unread(error);
-    return true;
+    return leave_out(error);
 }
 
 static bool check_kfm(Tree *tree, Name name, const Blob *content, Error *error)
@@ -77,7 +76,7 @@ const Game rift_game = {
     .title = "RIFT",
     .rules = {.game = "rift",
               .kinds = kinds,
-              .stack = rift_stack,
+              .add_layers = rift_add_layers,
               .is_resource = is_rift_resource,
               .is_lower_case = any_name},
     .claim = rift_claim,

@@ -53,24 +53,56 @@ static void count_users(Catalogue *catalogue, const Creature *creature)
     }
 }
 
-const Catalogue *tree_catalogue(Tree *tree)
+static Catalogue *build_catalogue(Tree *tree, Error *error)
 {
-    if (tree->catalogue && tree->catalogue_generation == store_generation(tree->store))
-        return tree->catalogue;
-    drop(tree->catalogue);
-    Catalogue *catalogue = tree->catalogue = NEW(Catalogue);
-    tree->catalogue_generation = store_generation(tree->store);
+    SCOPED Catalogue *catalogue = NEW(Catalogue);
+    catalogue->generation = store_generation(tree->store);
     catalogue->by_id = object_adopt(catalogue, map_new());
     catalogue->by_folder = object_adopt(catalogue, map_new());
     catalogue->users = object_adopt(catalogue, map_new());
-    tree->game->catalogue(tree, catalogue);
+    if (!tree->game->catalogue(tree, catalogue, error))
+        return NULL;
     for (size_t i = 0; i < catalogue->count; i++)
         count_users(catalogue, catalogue->creatures[i]);
+    return hold(catalogue);
+}
+
+static bool is_current(const Catalogue *catalogue, const Tree *tree)
+{
+    return catalogue && catalogue->generation == store_generation(tree->store);
+}
+
+/* The views of a change live for one save, so they leave what they build with their origin. */
+static Catalogue *find_or_build(Tree *tree, Error *error)
+{
+    Tree *origin = tree->origin;
+    if (is_current(origin->catalogue, tree))
+        return hold(origin->catalogue);
+    if (is_current(origin->spare_catalogue, tree))
+        return hold(origin->spare_catalogue);
+    drop(origin->spare_catalogue);
+    origin->spare_catalogue = NULL;
+    Catalogue *catalogue = build_catalogue(tree, error);
+    if (tree != origin)
+        origin->spare_catalogue = hold(catalogue);
     return catalogue;
+}
+
+const Catalogue *tree_catalogue(Tree *tree, Error *error)
+{
+    if (is_current(tree->catalogue, tree))
+        return tree->catalogue;
+    drop(tree->catalogue);
+    tree->catalogue = NULL;
+    tree->catalogue = find_or_build(tree, error);
+    return tree->catalogue;
 }
 
 const Creature *tree_creature(Tree *tree, const Key *key, Error *error)
 {
-    const Creature *creature = map_get(tree_catalogue(tree)->by_id, key_of(key->subject));
+    const Catalogue *catalogue = tree_catalogue(tree, error);
+    if (!catalogue)
+        return NULL;
+    const Creature *creature = map_get(catalogue->by_id, key_of(key->subject));
     return creature ? creature : FAIL_NULL(error, ENOENT, "the creature %s has gone", key->subject);
 }

@@ -8,9 +8,10 @@ static bool is_there(Tree *tree, const CreatureFile *file)
     return file->role != FILE_USED && store_version(tree->store, file->name);
 }
 
-static const Users *users_of(Tree *tree, const CreatureFile *file)
+/* For a file of a creature that tree_creature has just given. */
+static const Users *users_of(const Tree *tree, const CreatureFile *file)
 {
-    return map_get(tree_catalogue(tree)->users, key_of(file->name));
+    return map_get(tree->catalogue->users, key_of(file->name));
 }
 
 static void add_item(Blob *list, const char *item)
@@ -99,32 +100,38 @@ static bool list_sprite_links(Tree *tree, const Node *node, Listing *listing, Er
 
 static const NodeKind sprite_links_folder = {NODE_FOLDER, .list = list_sprite_links};
 
-static bool has_portrait(Tree *tree, const Node *portrait)
+static bool list_portrait(Tree *tree, const Key *key, Listing *listing, Error *error)
 {
-    Error error;
-    SCOPED Sequence *sequence =
-        portrait->sequence ? sequence_of(tree, portrait, FOR_PREVIEW, &error) : NULL;
-    return sequence && sequence->step_count && !rect_is_empty(sequence->steps[0].box);
+    Node portrait = {&portrait_file, *key, tree->game->portrait, 0};
+    if (!portrait.sequence)
+        return true;
+    SCOPED Sequence *sequence = sequence_of(tree, &portrait, FOR_PREVIEW, error);
+    if (!sequence)
+        return !is_unreadable(error);
+    if (sequence->step_count && !rect_is_empty(sequence->steps[0].box)) {
+        listing_add(listing, "folder.png", portrait);
+        listing_add(listing, ".directory", (Node){.kind = &desktop_entry_file});
+    }
+    return true;
 }
 
 static bool list_creature(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
     listing_add(listing, "creature.ini", (Node){&description_file, .key = node->key});
-    Node portrait = {&portrait_file, node->key, tree->game->portrait, 0};
-    if (has_portrait(tree, &portrait)) {
-        listing_add(listing, "folder.png", portrait);
-        listing_add(listing, ".directory", (Node){.kind = &desktop_entry_file});
-    }
+    if (!list_portrait(tree, &node->key, listing, error))
+        return false;
     Node links = {&sprite_links_folder, .key = node->key};
-    SCOPED Listing *linked = tree_list(tree, &links);
+    SCOPED Listing *linked = tree_list(tree, &links, error);
+    if (!linked)
+        return false;
     if (linked->count)
         listing_add(listing, "_sprites", links);
     return tree->game->list(tree, &node->key, listing, error);
 }
 
-static bool look_up(Tree *tree, const Node *node, const char *name, Node *found)
+static Answer look_up(Tree *tree, const Node *node, const char *name, Node *found, Error *error)
 {
-    return tree->game->lookup && tree->game->lookup(tree, &node->key, name, found);
+    return tree->game->lookup ? tree->game->lookup(tree, &node->key, name, found, error) : ABSENT;
 }
 
 static bool stat_creature(Tree *tree, const Node *node, Facts *facts, Error *error)
@@ -139,8 +146,12 @@ static bool stat_creature(Tree *tree, const Node *node, Facts *facts, Error *err
         stamp = hash_mix(stamp, store_version(tree->store, file->name));
         if (file->role != FILE_USED)
             stamp = hash_mix(stamp, users_of(tree, file)->stamp);
-        if (file->role == FILE_SPRITE)
-            stamp = hash_mix(stamp, sprite_stamp(tree, &(SpriteName){.file = file->name}));
+        if (file->role != FILE_SPRITE)
+            continue;
+        uint64_t sprite;
+        if (!sprite_stamp(tree, &(SpriteName){.file = file->name}, &sprite, error))
+            return false;
+        stamp = hash_mix(stamp, sprite);
     }
     facts->stamp = stamp | 1;
     return true;

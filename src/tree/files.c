@@ -9,6 +9,17 @@ Name resource_named(const Tree *tree, const char *name)
                : NULL;
 }
 
+bool tree_check(Tree *tree, Name name, const Blob *content, Error *error)
+{
+    const ResourceType *type = resource_type(tree->game->types, name);
+    if (type && type->check && !type->check(tree, name, content, error))
+        return FAIL_IN(error, "%s", name);
+    if (!type || !type->is_sprite)
+        return true;
+    SCOPED Sprite *sprite = tree_sprite_from(tree, (SpriteName){.file = name}, content, error);
+    return sprite && (sprite_check(sprite, error) || FAIL_IN(error, "%s", name));
+}
+
 bool resource_facts(Tree *tree, Name name, Facts *facts, Error *error)
 {
     facts->stamp = store_version(tree->store, name);
@@ -26,25 +37,26 @@ static Blob *read_resource(Tree *tree, const Node *node, Error *error)
     return store_read(tree->store, node->key.subject, error);
 }
 
-static bool save_resource(Tree *tree, const Node *node, Save *save, Error *error)
+/* What the user was shown may be put back, sound or not. */
+static bool check_content(Tree *tree, Name name, const Blob *content, const Save *save,
+                          Error *error)
 {
-    Name name = node->key.subject;
-    Error absent;
-    SCOPED Blob *old = store_read(tree->store, name, &absent);
-    /* What is there already may be put back, sound or not. That takes back a running batch's edits.
-     */
-    if (old && bytes_equal(bytes_of(old), save->content)) {
-        save_put(save, name, hold(old));
+    SCOPED Blob *shown = store_read(save->shown->store, name, error);
+    if (!shown && is_unreadable(error))
+        return false;
+    if (shown && bytes_equal(bytes_of(shown), bytes_of(content)))
         return true;
-    }
     if (!store_version(tree->store, name) && tree->game->check_name &&
         !tree->game->check_name(name, error))
         return false;
+    return tree_check(tree, name, content, error);
+}
+
+static bool save_resource(Tree *tree, const Node *node, Save *save, Error *error)
+{
     SCOPED Blob *content = blob_copy(save->content);
-    if (!tree_check(tree, name, content, error))
-        return false;
-    save_put(save, name, hold(content));
-    return true;
+    return check_content(tree, node->key.subject, content, save, error) &&
+           save_put(save, node->key.subject, hold(content), error);
 }
 
 static const NodeKind resource_file = {
@@ -52,26 +64,29 @@ static const NodeKind resource_file = {
 
 static bool list_files(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
-    (void)node, (void)error;
-    const Strings *names = store_names(tree->store);
+    (void)node;
+    const Strings *names = store_names(tree->store, error);
+    if (!names)
+        return false;
     for (size_t i = 0; i < names->count; i++)
         listing_add(listing, names->items[i],
                     (Node){&resource_file, .key.subject = names->items[i]});
     return true;
 }
 
-static bool look_up(Tree *tree, const Node *node, const char *name, Node *found)
+static Answer look_up(Tree *tree, const Node *node, const char *name, Node *found, Error *error)
 {
-    (void)node;
+    (void)node, (void)error;
     *found = (Node){&resource_file, .key.subject = name_of_resource(bytes_of_text(name))};
-    return store_version(tree->store, found->key.subject) != 0;
+    return store_version(tree->store, found->key.subject) ? FOUND : ABSENT;
 }
 
-static bool admit(Tree *tree, const Node *node, const char *name, NodeType type, Node *fresh)
+static Answer admit(Tree *tree, const Node *node, const char *name, NodeType type, Node *fresh,
+                    Error *error)
 {
-    (void)node;
+    (void)node, (void)error;
     *fresh = (Node){&resource_file, .key.subject = resource_named(tree, name)};
-    return type == NODE_FILE && fresh->key.subject;
+    return type == NODE_FILE && fresh->key.subject ? FOUND : ABSENT;
 }
 
 const NodeKind files_folder = {NODE_FOLDER,    list_files,

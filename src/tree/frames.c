@@ -32,18 +32,23 @@ static bool stat_frame(Tree *tree, const Node *node, Facts *facts, Error *error)
 static Blob *read_frame(Tree *tree, const Node *node, Error *error)
 {
     SCOPED Sequence *sequence = sequence_with_step(tree, node, error);
+    if (!sequence)
+        return NULL;
     SCOPED Bitmap *bitmap =
-        sequence ? step_draw(tree, sequence, &sequence->steps[node->index], FOR_FRAMES, error)
-                 : NULL;
+        step_draw(tree, sequence, &sequence->steps[node->index], FOR_FRAMES, error);
     return bitmap ? png_write(sequence->canvas, bitmap) : NULL;
 }
 
 static bool save_frame(Tree *tree, const Node *node, Save *save, Error *error)
 {
     SCOPED Sequence *sequence = sequence_with_step(tree, node, error);
-    if (sequence && sequence->why_read_only)
+    if (!sequence)
+        return false;
+    if (sequence->why_read_only)
         return FAIL(error, EACCES, "%s", sequence->why_read_only);
-    return sequence && paint_step(tree, sequence, &sequence->steps[node->index], save, error);
+    SCOPED Picture *picture = png_read(save->content, error);
+    return picture &&
+           paint_step(tree, sequence, &sequence->steps[node->index], picture, save, error);
 }
 
 /* Counts in place: printing each of a million names would be a tenth of a listing's work. */
@@ -75,9 +80,8 @@ static bool list_orientation(Tree *tree, const Node *node, Listing *listing, Err
         return false;
     frames_list(sequence, *node, listing);
     listing_add(listing, "sequence.ini", (Node){&sequence_ini_file, node->key, node->sequence, 0});
-    if (node->sequence->list_more)
-        node->sequence->list_more(tree, &node->key, listing);
-    return true;
+    return !node->sequence->list_more ||
+           node->sequence->list_more(tree, &node->key, listing, error);
 }
 
 Node sequence_folder(const SequenceKind *kind, Key key)

@@ -4,9 +4,10 @@
 
 Claim claim_on_files(const char *folder, Claim (*claim_file)(const char *path))
 {
-    SCOPED Strings *names = folder_names(folder);
+    Error unlisted;
+    SCOPED Strings *names = folder_names(folder, &unlisted);
     Claim strongest = CLAIM_NONE;
-    for (size_t i = 0; i < names->count; i++) {
+    for (size_t i = 0; names && i < names->count; i++) {
         SCOPED char *path = path_join(folder, names->items[i]);
         Claim claim = names->items[i][0] == '.' ? CLAIM_NONE : claim_file(path);
         strongest = MAX(strongest, claim);

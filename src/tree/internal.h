@@ -4,12 +4,18 @@
 #include "creaturefs/image/png.h"
 #include "creaturefs/tree/tree.h"
 
+/* tree.c: the tree of another view of the same store. It holds the two views, but not `tree`. */
+Tree *tree_view(Tree *tree, Store *store, Store *latest);
+
 /* sprite_folders.c */
 extern const NodeKind sprites_folder;
 
 /* sprites.c */
-uint64_t sprite_stamp(Tree *tree, const SpriteName *name);
+/* A hash of all that a sprite depends on. */
+bool sprite_stamp(Tree *tree, const SpriteName *name, uint64_t *stamp, Error *error);
 Sprite *tree_sprite_from(Tree *tree, SpriteName name, const Blob *content, Error *error);
+/* The patch of a sprite whose latest copy has one. */
+SpriteEdits *latest_edits(Tree *tree, SpriteName name, Error *error);
 
 /* files.c */
 extern const NodeKind files_folder;
@@ -44,6 +50,8 @@ extern const NodeKind gif_file, portrait_file;
 /* sequence_ini.c */
 extern const NodeKind sequence_ini_file;
 
-/* paint.c */
-bool paint_step(Tree *tree, const Sequence *sequence, const Step *step, Save *save, Error *error);
-bool paint_new_frame(Tree *tree, SpriteName name, size_t frame, Save *save, Error *error);
+/* paint.c: these two edit sprites so that they show a picture. */
+bool paint_step(Tree *tree, const Sequence *sequence, const Step *step, const Picture *picture,
+                Save *save, Error *error);
+bool paint_new_frame(Tree *tree, SpriteName name, size_t frame, const Picture *picture, Save *save,
+                     Error *error);

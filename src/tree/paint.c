@@ -1,7 +1,9 @@
 /* Cutting a saved picture back into the stored frames that it was made of. */
 #include "internal.h"
 
+#include "creaturefs/base/hash.h"
 #include "creaturefs/image/match.h"
+#include "creaturefs/image/sprite_patch.h"
 
 #include <limits.h>
 #include <string.h>
@@ -20,19 +22,9 @@ typedef struct {
     const Picture *picture;
     Part *parts;
     size_t count;
-    Rect box; /* all that was or may now be drawn */
+    Rect box;          /* all that was or may now be drawn */
+    size_t difference; /* how many pixels have changed */
 } Painting;
-
-typedef struct {
-    SpriteName sprite;
-    FrameEdit edit;
-} Stroke;
-
-/* An object. */
-typedef struct {
-    Stroke *items;
-    size_t count;
-} Strokes;
 
 /* Invisible indices count, since a new frame takes them. */
 static Rect picture_bounds(const Picture *picture)
@@ -98,6 +90,7 @@ static void match_pixels(Painting *painting)
             Pixel was = bitmap_at(owner->was, x, y), now = matcher_pixel(owner->matcher, x, y, was);
             if (now == was)
                 continue;
+            painting->difference++;
             set_pixel(painting, owner, rect_index(box, x, y), now);
             /* What is erased must not let a part behind it show through. */
             for (Part *behind = painting->parts; now == owner->was->blank && behind < owner;
@@ -121,44 +114,43 @@ static Bitmap *unplace(const Bitmap *placed, const Cel *cel)
     return bitmap;
 }
 
-static bool add_stroke(Strokes *strokes, const Cel *cel, const Part *part, Error *error)
+/* Gives a stored frame new pixels, or adds one. `was` is NULL for a new frame. */
+static bool put_frame(Tree *tree, const Cel *cel, const Bitmap *was, const Bitmap *now, Save *save,
+                      Error *error)
 {
-    for (size_t i = 0; i < strokes->count; i++)
-        if (strokes->items[i].sprite.file == cel->sprite.file &&
-            strokes->items[i].edit.frame == cel->frame)
+    SCOPED Sprite *latest = tree_sprite_latest(tree, cel->sprite, error);
+    if (!latest)
+        return false;
+    if (was && cel->frame >= latest->frame_count)
+        return FAIL(error, EINVAL, "%s has no frame %u any more", cel->sprite.file, cel->frame);
+    const Sprite *stored = sprite_stored(latest);
+    SCOPED Bitmap *whole =
+        stored->kind->complete ? stored->kind->complete(latest, cel->frame, was, now) : hold(now);
+    if (!rect_check(whole->box, error))
+        return false;
+    if (cel->frame < latest->frame_count) {
+        SCOPED Bitmap *there = sprite_decode(latest, cel->frame, error);
+        if (there && bitmap_equal(there, whole))
             return true;
-    FrameEdit edit = {cel->frame, object_adopt(strokes, unplace(part->was, cel)),
-                      object_adopt(strokes, unplace(part->now ? part->now : part->was, cel))};
-    APPEND(strokes, strokes->items, strokes->count) = (Stroke){cel->sprite, edit};
-    return rect_check(edit.now->box, error);
+    }
+    SCOPED Blob *patch = blob_new();
+    patch_set_frame(patch, cel->frame, whole);
+    return save_patch(tree, save, cel->sprite, patch, error);
 }
 
-static bool put_rebuilt(const Sprite *sprite, Name file, const FrameEdit *edits, size_t count,
-                        Save *save, Error *error)
+/* A frame that shows twice in one picture takes the edits of its first place. */
+static bool put_part(Tree *tree, const Part *part, const Cel *end, Map *done, Save *save,
+                     Error *error)
 {
-    if (!sprite->kind->rebuild)
-        return FAIL(error, EACCES, "%s: %s", file, sprite->kind->why_read_only);
-    Blob *content = sprite->kind->rebuild(sprite, edits, count, error);
-    if (content)
-        save_put(save, file, content);
-    return content || FAIL_IN(error, "%s", file);
-}
-
-/* Each file is rebuilt once, with all its strokes. */
-static bool apply_strokes(Tree *tree, Strokes *strokes, Save *save, Error *error)
-{
-    FrameEdit *edits = object_alloc(strokes, strokes->count, sizeof *edits);
-    for (size_t i = 0; i < strokes->count; i++) {
-        SpriteName name = strokes->items[i].sprite;
-        size_t count = 0;
-        for (size_t j = i; name.file && j < strokes->count; j++) {
-            if (strokes->items[j].sprite.file == name.file) {
-                edits[count++] = strokes->items[j].edit;
-                strokes->items[j].sprite.file = NULL;
-            }
-        }
-        SCOPED Sprite *sprite = count ? tree_sprite_latest(tree, name, error) : NULL;
-        if (count && (!sprite || !put_rebuilt(sprite, name.file, edits, count, save, error)))
+    for (const Cel *cel = part->cel; cel < end && (cel == part->cel || cel->role == CEL_TWIN);
+         cel++) {
+        uint64_t key = hash_pointer(cel->frame, cel->sprite.file);
+        if (map_get(done, key))
+            continue;
+        map_put(done, key, cel);
+        SCOPED Bitmap *was = unplace(part->was, cel);
+        SCOPED Bitmap *now = unplace(part->now ? part->now : part->was, cel);
+        if (!put_frame(tree, cel, was, now, save, error))
             return false;
     }
     return true;
@@ -217,11 +209,11 @@ static bool check_untouched(Tree *tree, const Sequence *sequence, const Step *st
     return served != NULL;
 }
 
-bool paint_step(Tree *tree, const Sequence *sequence, const Step *step, Save *save, Error *error)
+bool paint_step(Tree *tree, const Sequence *sequence, const Step *step, const Picture *picture,
+                Save *save, Error *error)
 {
     SCOPED Painting *painting = NEW(Painting);
-    if (!(painting->picture = object_adopt(painting, png_read(save->content, error))))
-        return false;
+    painting->picture = picture;
     for (size_t i = 0; i < step->cel_count; i++) {
         const Cel *cel = &sequence->cels[step->first_cel + i];
         if (cel->role != CEL_ART)
@@ -234,42 +226,40 @@ bool paint_step(Tree *tree, const Sequence *sequence, const Step *step, Save *sa
     if (!painting->count)
         return check_untouched(tree, sequence, step, painting->picture, error);
     match_pixels(painting);
+    save->difference += painting->difference;
 
-    SCOPED Strokes *strokes = NEW(Strokes);
+    SCOPED Map *done = map_new();
     const Cel *end = &sequence->cels[step->first_cel] + step->cel_count;
-    for (size_t i = 0; i < painting->count; i++) {
-        const Part *part = &painting->parts[i];
-        for (const Cel *cel = part->cel; (part->changed || save->repeated) && cel < end &&
-                                         (cel == part->cel || cel->role == CEL_TWIN);
-             cel++)
-            if (!add_stroke(strokes, cel, part, error))
-                return false;
-    }
+    for (const Part *part = painting->parts; part < painting->parts + painting->count; part++)
+        if ((part->changed || save->repeated) && !put_part(tree, part, end, done, save, error))
+            return false;
     warn_of_poor_colours(painting, save);
     warn_of_trimming(painting, sequence->canvas, save);
-    return apply_strokes(tree, strokes, save, error);
+    return true;
 }
 
 /* A file that was started from nothing takes the palette of its first frame, where that has one. */
-static Sprite *with_palette_of(Tree *tree, SpriteName name, const Sprite *sprite,
-                               const Picture *picture, Error *error)
+static bool take_first_palette(Tree *tree, SpriteName name, const Picture *picture, Save *save,
+                               Error *error)
 {
+    SCOPED Sprite *sprite = tree_sprite_latest(tree, name, error);
+    if (!sprite)
+        return false;
+    if (!sprite->palette_is_stock || sprite->frame_count)
+        return true;
     ColourEdit edits[PALETTE_INDEXED_MAX];
-    bool is_open = sprite->palette_is_stock && !sprite->frame_count && sprite->kind->recolour;
-    size_t count = is_open ? palette_edits_for(picture, sprite->palette, edits) : 0;
-    if (!count)
-        return hold(sprite);
-    SCOPED Blob *content = sprite->kind->recolour(sprite, edits, count, error);
-    return content ? tree_sprite_from(tree, name, content, error) : NULL;
+    SCOPED Blob *patch = blob_new();
+    for (size_t i = 0, count = palette_edits_for(picture, sprite->palette, edits); i < count; i++)
+        patch_set_colour(patch, edits[i]);
+    return save_patch(tree, save, name, patch, error);
 }
 
-bool paint_new_frame(Tree *tree, SpriteName name, size_t frame, Save *save, Error *error)
+bool paint_new_frame(Tree *tree, SpriteName name, size_t frame, const Picture *picture, Save *save,
+                     Error *error)
 {
-    SCOPED Painting *painting = NEW(Painting);
-    painting->picture = object_adopt(painting, png_read(save->content, error));
-    SCOPED Sprite *latest = painting->picture ? tree_sprite_latest(tree, name, error) : NULL;
-    SCOPED Sprite *sprite =
-        latest ? with_palette_of(tree, name, latest, painting->picture, error) : NULL;
+    if (!take_first_palette(tree, name, picture, save, error))
+        return false;
+    SCOPED Sprite *sprite = tree_sprite_latest(tree, name, error);
     if (!sprite)
         return false;
     if (!sprite->palette)
@@ -277,12 +267,14 @@ bool paint_new_frame(Tree *tree, SpriteName name, size_t frame, Save *save, Erro
     if (frame > sprite->frame_count)
         return FAIL(error, EINVAL, "the next frame of %s is number %zu", name.file,
                     sprite->frame_count);
-    Cel cel = {.sprite = name};
+    SCOPED Painting *painting = NEW(Painting);
+    painting->picture = picture;
+    Cel cel = {.sprite = name, .frame = (uint32_t)frame};
     add_part(painting, &cel, bitmap_new((Rect){0}, sprite->palette));
     match_pixels(painting);
+    save->difference += painting->difference;
     warn_of_poor_colours(painting, save);
     const Part *part = painting->parts;
     SCOPED Bitmap *now = unplace(part->now ? part->now : part->was, &cel);
-    return rect_check(now->box, error) &&
-           put_rebuilt(sprite, name.file, &(FrameEdit){frame, NULL, now}, 1, save, error);
+    return put_frame(tree, &cel, NULL, now, save, error);
 }

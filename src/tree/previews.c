@@ -83,8 +83,9 @@ static bool stat_portrait(Tree *tree, const Node *node, Facts *facts, Error *err
 static Blob *read_portrait(Tree *tree, const Node *node, Error *error)
 {
     SCOPED Sequence *sequence = portrait_of(tree, node, error);
-    SCOPED Bitmap *drawn =
-        sequence ? step_draw(tree, sequence, sequence->steps, FOR_PREVIEW, error) : NULL;
+    if (!sequence)
+        return NULL;
+    SCOPED Bitmap *drawn = step_draw(tree, sequence, sequence->steps, FOR_PREVIEW, error);
     if (!drawn)
         return NULL;
     SCOPED Bitmap *coloured = bitmap_new(sequence->steps[0].box, NULL);

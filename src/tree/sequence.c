@@ -66,18 +66,19 @@ static Rect canvas_for(Tree *tree, const Node *node, Rect box)
     return *canvas = rect_union(*canvas, needed);
 }
 
-static uint64_t stamp_cels(Tree *tree, const Sequence *sequence)
+static bool stamp_cels(Tree *tree, Sequence *sequence, Error *error)
 {
-    uint64_t stamp = 0, sprite = 0;
+    uint64_t sprite = 0;
     for (size_t i = 0; i < sequence->cel_count; i++) {
         const Cel *cel = &sequence->cels[i];
-        if (!i || memcmp(&cel->sprite, &cel[-1].sprite, sizeof cel->sprite) != 0)
-            sprite = sprite_stamp(tree, &cel->sprite);
+        bool is_new = !i || memcmp(&cel->sprite, &cel[-1].sprite, sizeof cel->sprite) != 0;
+        if (is_new && !sprite_stamp(tree, &cel->sprite, &sprite, error))
+            return false;
         uint64_t offset = (uint64_t)(uint32_t)cel->dx << 32 | (uint32_t)cel->dy;
-        stamp =
-            hash_mix(hash_mix(stamp ^ sprite, offset), (uint64_t)cel->frame << 1 | cel->mirrored);
+        sequence->stamp = hash_mix(hash_mix(sequence->stamp ^ sprite, offset),
+                                   (uint64_t)cel->frame << 1 | cel->mirrored);
     }
-    return stamp;
+    return true;
 }
 
 static void finish(Tree *tree, const Node *node, Purpose purpose, Sequence *sequence)
@@ -85,7 +86,6 @@ static void finish(Tree *tree, const Node *node, Purpose purpose, Sequence *sequ
     const Palette *usual = NULL;
     for (size_t i = 0; i < sequence->step_count && !usual; i++)
         usual = sequence->steps[i].palette;
-    sequence->stamp = stamp_cels(tree, sequence);
     for (size_t i = 0; i < sequence->step_count; i++) {
         Step *step = &sequence->steps[i];
         if (!step->cel_count)
@@ -102,18 +102,31 @@ static void finish(Tree *tree, const Node *node, Purpose purpose, Sequence *sequ
         sequence->canvas = rect_is_empty(sequence->box) ? (Rect){0, 0, 1, 1} : sequence->box;
 }
 
+typedef struct {
+    Tree *tree;
+    const Node *node;
+    Purpose purpose;
+} SequenceRequest;
+
+static void *build_sequence(const void *context, Error *error)
+{
+    const SequenceRequest *request = context;
+    const Node *node = request->node;
+    SCOPED Sequence *sequence = NEW(Sequence);
+    if (!node->sequence->build(request->tree, &node->key, request->purpose, sequence, error) ||
+        !stamp_cels(request->tree, sequence, error))
+        return NULL;
+    finish(request->tree, node, request->purpose, sequence);
+    return hold(sequence);
+}
+
 Sequence *sequence_of(Tree *tree, const Node *node, Purpose purpose, Error *error)
 {
-    uint64_t key = hash_mix(tree_cache_key(tree, node->sequence, &node->key), purpose);
-    SCOPED Sequence *sequence = cache_get(tree->cache, key);
-    if (!sequence) {
-        sequence = NEW(Sequence);
-        if (!node->sequence->build(tree, &node->key, purpose, sequence, error))
-            return NULL;
-        finish(tree, node, purpose, sequence);
-        cache_put(tree->cache, key, sequence);
-    }
-    return hold(sequence);
+    static const CacheType sequences = {.build = build_sequence};
+    uint64_t key =
+        hash_mix(hash_pointer(tree_cache_key(tree, &node->key), node->sequence), purpose);
+    return cache_obtain(tree->cache, &sequences, key, &(SequenceRequest){tree, node, purpose},
+                        error);
 }
 
 Bitmap *cel_decode(Tree *tree, const Step *step, const Cel *cel, Purpose purpose, Error *error)

@@ -101,10 +101,11 @@ static Blob *read_ini(Tree *tree, const Node *node, Error *error)
 static bool stat_ini(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
     SCOPED Sequence *sequence = sequence_of(tree, node, FOR_FRAMES, error);
-    SCOPED Blob *text = sequence ? print(tree, node, sequence) : NULL;
-    if (text)
-        *facts = (Facts){text->size, hash_bytes(0, bytes_of(text)), is_editable(node, sequence)};
-    return text != NULL;
+    if (!sequence)
+        return false;
+    SCOPED Blob *text = print(tree, node, sequence);
+    *facts = (Facts){text->size, hash_bytes(0, bytes_of(text)), is_editable(node, sequence)};
+    return true;
 }
 
 /* An object. */

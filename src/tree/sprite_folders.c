@@ -3,6 +3,7 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/image/sprite_patch.h"
 
 #include <string.h>
 
@@ -24,23 +25,19 @@ static bool save_palette(Tree *tree, const Node *node, Save *save, Error *error)
     SCOPED Sprite *sprite = tree_sprite(tree, sprite_of(node), error);
     if (!sprite)
         return false;
-    if (!sprite->kind->recolour || !sprite->palette)
+    if (!sprite->kind->owns_palette || !sprite->palette)
         return FAIL(error, EACCES, "this palette is not the sprite's own, so it is read only");
     const Palette *palette = sprite->palette;
     SCOPED Colour *colours = object_new(palette->count * sizeof *colours);
     if (!gpl_read(save->content, colours, palette->count, error))
         return false;
-    ColourEdit *edits = object_alloc(save, palette->count, sizeof *edits);
-    size_t count = 0;
+    SCOPED Blob *patch = blob_new();
     for (Pixel i = 0; i < palette->count; i++) {
         colours[i].a = palette->swatches[i].colour.a;
         if (!same_rgb(colours[i], palette->swatches[i].colour))
-            edits[count++] = (ColourEdit){i, colours[i]};
+            patch_set_colour(patch, (ColourEdit){i, colours[i]});
     }
-    Blob *content = count ? sprite->kind->recolour(sprite, edits, count, error) : NULL;
-    if (content)
-        save_put(save, node->key.subject, content);
-    return content || !count;
+    return save_patch(tree, save, sprite_of(node), patch, error);
 }
 
 static const NodeKind fixed_palette_file = {.read = read_palette};
@@ -67,6 +64,8 @@ static const SequenceKind all_frames = {.build = build_all_frames};
 static Blob *read_cause(Tree *tree, const Node *node, Error *error)
 {
     SCOPED Sprite *sprite = tree_sprite(tree, sprite_of(node), error);
+    if (!sprite && is_unreadable(error))
+        return NULL;
     Blob *text = blob_new();
     if (!sprite)
         blob_printf(text, "%s\n", error->text);
@@ -77,58 +76,67 @@ static bool list_sprite(Tree *tree, const Node *node, Listing *listing, Error *e
 {
     static const NodeKind cause_file = {.read = read_cause};
     SCOPED Sprite *sprite = tree_sprite(tree, sprite_of(node), error);
-    SCOPED Sequence *sequence = sprite ? sequence_of(tree, node, FOR_FRAMES, error) : NULL;
-    if (!sequence) {
+    if (!sprite) {
         listing_add(listing, "error.txt", (Node){&cause_file, .key = node->key});
         return false;
     }
+    SCOPED Sequence *sequence = sequence_of(tree, node, FOR_FRAMES, error);
+    if (!sequence)
+        return false;
     frames_list(sequence, *node, listing);
     if (sprite->palette)
-        listing_add(
-            listing, "palette.gpl",
-            (Node){sprite->kind->recolour ? &palette_file : &fixed_palette_file, .key = node->key});
+        listing_add(listing, "palette.gpl",
+                    (Node){sprite->kind->owns_palette ? &palette_file : &fixed_palette_file,
+                           .key = node->key});
     return true;
 }
 
 static bool stat_sprite(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
-    (void)error;
     SpriteName name = sprite_of(node);
-    facts->stamp = sprite_stamp(tree, &name) | 1;
+    if (!sprite_stamp(tree, &name, &facts->stamp, error))
+        return false;
+    facts->stamp |= 1;
     return true;
 }
 
 static bool save_new_frame(Tree *tree, const Node *node, Save *save, Error *error)
 {
-    return paint_new_frame(tree, sprite_of(node), node->index, save, error);
+    SCOPED Picture *picture = png_read(save->content, error);
+    return picture && paint_new_frame(tree, sprite_of(node), node->index, picture, save, error);
 }
 
 /* The next unused number, or one that this batch has added already. */
-static bool admit_frame(Tree *tree, const Node *node, const char *name, NodeType type, Node *fresh)
+static Answer admit_frame(Tree *tree, const Node *node, const char *name, NodeType type,
+                          Node *fresh, Error *error)
 {
     static const NodeKind new_frame = {
         .save = save_new_frame, .prove = png_prove, .style = SAVED_AS_PICTURE};
-    Error error;
     size_t number;
     if (type != NODE_FILE || !is_frame_name(name, &number))
-        return false;
-    SCOPED Sprite *shown = tree_sprite(tree, sprite_of(node), &error);
-    SCOPED Sprite *latest = tree_sprite_latest(tree, sprite_of(node), &error);
+        return ABSENT;
+    SCOPED Sprite *shown = tree_sprite(tree, sprite_of(node), error);
+    if (!shown)
+        return error_answer(error);
+    SCOPED Sprite *latest = tree_sprite_latest(tree, sprite_of(node), error);
+    if (!latest)
+        return error_answer(error);
     *fresh = (Node){&new_frame, .key = node->key, .index = (uint32_t)number};
-    return shown && latest && number >= shown->frame_count && number <= latest->frame_count;
+    return number >= shown->frame_count && number <= latest->frame_count ? FOUND : ABSENT;
 }
 
 static bool start_sprite(Tree *tree, const Node *node, Save *save, Error *error)
 {
     Name name = node->key.subject;
     const ResourceType *type = resource_type(tree->game->types, name);
+    if (store_version(tree->store, name))
+        return FAIL(error, EEXIST, "it is there already");
     if (!type->blank)
         return FAIL(error, EPERM, "a %s cannot be started from nothing; copy one into _files",
                     type->extension);
     if (tree->game->check_name && !tree->game->check_name(name, error))
         return false;
-    save_put(save, name, type->blank());
-    return true;
+    return save_put(save, name, type->blank(), error);
 }
 
 static const NodeKind sprite_folder = {NODE_FOLDER, list_sprite, .admit = admit_frame,
@@ -145,8 +153,10 @@ static bool node_for(const Tree *tree, Name name, Node *node)
 
 static bool list_sprites(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
-    (void)node, (void)error;
-    const Strings *names = store_names(tree->store);
+    (void)node;
+    const Strings *names = store_names(tree->store, error);
+    if (!names)
+        return false;
     Node folder;
     for (size_t i = 0; i < names->count; i++)
         if (node_for(tree, names->items[i], &folder))
@@ -154,17 +164,19 @@ static bool list_sprites(Tree *tree, const Node *node, Listing *listing, Error *
     return true;
 }
 
-static bool look_up(Tree *tree, const Node *node, const char *name, Node *found)
+static Answer look_up(Tree *tree, const Node *node, const char *name, Node *found, Error *error)
 {
-    (void)node;
-    return node_for(tree, name_of_resource(bytes_of_text(name)), found) &&
-           store_version(tree->store, found->key.subject);
+    (void)node, (void)error;
+    Name file = name_of_resource(bytes_of_text(name));
+    return node_for(tree, file, found) && store_version(tree->store, file) ? FOUND : ABSENT;
 }
 
-static bool admit_sprite(Tree *tree, const Node *node, const char *name, NodeType type, Node *fresh)
+static Answer admit_sprite(Tree *tree, const Node *node, const char *name, NodeType type,
+                           Node *fresh, Error *error)
 {
-    (void)node;
-    return type == NODE_FOLDER && node_for(tree, resource_named(tree, name), fresh);
+    (void)node, (void)error;
+    return type == NODE_FOLDER && node_for(tree, resource_named(tree, name), fresh) ? FOUND
+                                                                                    : ABSENT;
 }
 
 const NodeKind sprites_folder = {NODE_FOLDER, list_sprites, look_up, .lookup_is_complete = true,

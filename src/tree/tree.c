@@ -3,26 +3,40 @@
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/store/working.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static void destroy(void *object)
 {
-    drop(((Tree *)object)->catalogue);
+    Tree *tree = object;
+    drop(tree->burst);
+    drop(tree->catalogue);
+    drop(tree->spare_catalogue);
+}
+
+Tree *tree_view(Tree *tree, Store *store, Store *latest)
+{
+    Tree *view = NEW(Tree);
+    *view = (Tree){.game = tree->game,
+                   .store = object_adopt(view, hold(store)),
+                   .cache = store_cache(store),
+                   .latest = object_adopt(view, hold(latest)),
+                   .origin = tree->origin,
+                   .canvases = object_adopt(view, hold(tree->canvases))};
+    object_on_destroy(view, destroy);
+    return view;
 }
 
 Tree *tree_open(const Game *game, const StoreOptions *options, Error *error)
 {
-    Store *store = store_open(&game->rules, options, error);
+    SCOPED Store *store = store_open(&game->rules, options, error);
     if (!store)
         return NULL;
-    Tree *tree = NEW(Tree);
-    tree->game = game;
-    tree->store = object_adopt(tree, store);
-    tree->cache = store_cache(store);
-    tree->canvases = object_adopt(tree, map_new());
-    object_on_destroy(tree, destroy);
+    SCOPED Map *canvases = map_new();
+    Tree *tree = tree_view(&(Tree){game, .canvases = canvases}, store, store_latest(store));
+    tree->origin = tree;
     if (game->start)
         game->start(tree);
     return tree;
@@ -35,83 +49,106 @@ uint64_t key_hash(uint64_t seed, const Key *key)
     return hash_mix(names, (uint64_t)key->action << 32 | (uint64_t)key->side << 16 | key->flags);
 }
 
-uint64_t tree_cache_key(const Tree *tree, const void *tag, const Key *key)
+uint64_t tree_cache_key(const Tree *tree, const Key *key)
 {
-    return key_hash(hash_pointer(store_generation(tree->store), tag), key);
+    return key_hash(store_generation(tree->store), key);
 }
 
-static uint64_t node_cache_key(const Tree *tree, const Node *node)
+typedef struct {
+    Tree *tree;
+    const Node *node;
+} NodeRequest;
+
+static void *obtain_for_node(Tree *tree, const CacheType *type, const Node *node, Error *error)
 {
-    return hash_mix(hash_pointer(tree_cache_key(tree, node->kind, &node->key), node->sequence),
-                    node->index);
+    uint64_t kinds = hash_pointer(key_of(node->kind), node->sequence);
+    uint64_t key = hash_mix(hash_mix(tree_cache_key(tree, &node->key), kinds), node->index);
+    return cache_obtain(tree->cache, type, key, &(NodeRequest){tree, node}, error);
 }
 
-Listing *tree_list(Tree *tree, const Node *folder)
+/* Logs a failure, and returns whether the caller can go on without what failed. */
+static bool pass_over(const Error *error)
 {
-    uint64_t key = node_cache_key(tree, folder);
-    Listing *listing = cache_get(tree->cache, key);
-    if (listing)
-        return listing;
-    listing = NEW(Listing);
-    size_t mishaps = file_mishaps();
-    Error error;
-    if (!folder->kind->list(tree, folder, listing, &error))
-        log_once(LOG_DAMAGE, "%s", error.text);
-    return file_mishaps() == mishaps ? cache_put(tree->cache, key, listing) : listing;
+    log_failure(error);
+    return !is_unreadable(error);
 }
 
-bool tree_lookup(Tree *tree, const Node *folder, const char *name, Node *found)
+static void *build_listing(const void *context, Error *error)
 {
-    if (folder->kind->lookup && folder->kind->lookup(tree, folder, name, found))
-        return true;
+    const NodeRequest *request = context;
+    SCOPED Listing *listing = NEW(Listing);
+    if (!request->node->kind->list(request->tree, request->node, listing, error) &&
+        !pass_over(error))
+        return NULL;
+    return hold(listing);
+}
+
+Listing *tree_list(Tree *tree, const Node *folder, Error *error)
+{
+    static const CacheType listings = {.build = build_listing};
+    return obtain_for_node(tree, &listings, folder, error);
+}
+
+Answer tree_lookup(Tree *tree, const Node *folder, const char *name, Node *found, Error *error)
+{
+    if (folder->kind->type != NODE_FOLDER)
+        return ABSENT;
+    Answer answer = ABSENT;
+    if (folder->kind->lookup)
+        answer = folder->kind->lookup(tree, folder, name, found, error);
+    if (answer == FOUND || answer == UNREADABLE)
+        return answer;
     if (folder->kind->lookup_is_complete)
-        return false;
-    SCOPED Listing *listing = tree_list(tree, folder);
+        return ABSENT;
+    SCOPED Listing *listing = tree_list(tree, folder, error);
+    if (!listing)
+        return UNREADABLE;
     const Entry *entry = listing_find(listing, name);
-    if (entry)
-        *found = entry->node;
-    return entry != NULL;
+    if (!entry)
+        return ABSENT;
+    *found = entry->node;
+    return FOUND;
+}
+
+static void *read_node(const void *context, Error *error)
+{
+    const NodeRequest *request = context;
+    Blob *content = request->node->kind->read(request->tree, request->node, error);
+    if (!content)
+        log_failure(error);
+    return content;
 }
 
 Blob *tree_read(Tree *tree, const Node *node, Error *error)
 {
+    static const CacheType contents = {.build = read_node};
+    if (node->kind->stat || node->kind->is_live)
+        return read_node(&(NodeRequest){tree, node}, error);
     /* A file that had to be read for its size is likely to be read again. */
-    bool is_kept = !node->kind->stat && !node->kind->is_live;
-    uint64_t key = is_kept ? node_cache_key(tree, node) : 0;
-    Blob *content = is_kept ? cache_get(tree->cache, key) : NULL;
-    if (content)
-        return content;
-    content = node->kind->read(tree, node, error);
+    return obtain_for_node(tree, &contents, node, error);
+}
+
+static bool stat_by_reading(Tree *tree, const Node *node, Facts *facts, Error *error)
+{
+    if (node->kind->type == NODE_FOLDER)
+        return true;
+    SCOPED Blob *content = tree_read(tree, node, error);
     if (!content)
-        log_once(LOG_DAMAGE, "%s", error->text);
-    return is_kept ? cache_put(tree->cache, key, content) : content;
+        return false;
+    *facts = (Facts){content->size, hash_bytes(0, bytes_of(content)), node->kind->save != NULL};
+    return true;
 }
 
-Facts tree_stat(Tree *tree, const Node *node)
+bool tree_stat(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
-    const NodeKind *kind = node->kind;
-    Facts facts = {0};
-    Error error;
-    if (kind->stat && !kind->stat(tree, node, &facts, &error)) {
-        log_once(LOG_DAMAGE, "%s", error.text);
-        facts.size = 0;
-    } else if (!kind->stat && kind->type != NODE_FOLDER) {
-        SCOPED Blob *content = tree_read(tree, node, &error);
-        if (content)
-            facts = (Facts){content->size, hash_bytes(0, bytes_of(content)), kind->save != NULL};
+    *facts = (Facts){0};
+    if (!(node->kind->stat ? node->kind->stat : stat_by_reading)(tree, node, facts, error)) {
+        if (!pass_over(error))
+            return false;
+        facts->size = 0;
     }
-    facts.writable &= !store_is_read_only(tree->store);
-    return facts;
-}
-
-bool tree_admit(Tree *tree, const Node *folder, const char *name, NodeType type, Node *fresh)
-{
-    return folder->kind->admit && folder->kind->admit(tree, folder, name, type, fresh);
-}
-
-Proof tree_prove(const Node *node, Bytes content)
-{
-    return node->kind->prove ? node->kind->prove(content) : PROOF_NONE;
+    facts->writable &= !store_is_read_only(tree->store);
+    return true;
 }
 
 bool is_frame_name(const char *name, size_t *number)
@@ -121,15 +158,4 @@ bool is_frame_name(const char *name, size_t *number)
         return false;
     *number = strtoul(name, NULL, 10);
     return true;
-}
-
-bool tree_check(Tree *tree, Name name, const Blob *content, Error *error)
-{
-    const ResourceType *type = resource_type(tree->game->types, name);
-    if (type && type->check && !type->check(tree, name, content, error))
-        return FAIL_IN(error, "%s", name);
-    if (!type || !type->is_sprite)
-        return true;
-    SCOPED Sprite *sprite = tree_sprite_from(tree, (SpriteName){.file = name}, content, error);
-    return sprite && (sprite_check(sprite, error) || FAIL_IN(error, "%s", name));
 }

@@ -210,11 +210,11 @@ def test_an_unchanged_copy_elsewhere_does_not_undo_an_edit_but_the_same_path_doe
     assert brute_frames(game)[STANDING][place] == 200
 
 
-def test_copying_the_old_resource_back_takes_back_a_running_batch(game, mount):
+def test_another_program_that_copies_the_old_resource_back_takes_back_a_running_batch(game, mount, tmp_path):
     served, before = mount(game), snapshot(game)
-    old = content(served / "_files/BRUTE.ICN")
+    (tmp_path / "old").write_bytes(content(served / "_files/BRUTE.ICN"))
     repaint(served / BRUTE_FRAME, {a_coloured_place(brute_frames(game)[STANDING]): 200})
-    (served / "_files/BRUTE.ICN").write_bytes(old)
+    assert sh(f"cp old {served.point}/_files/BRUTE.ICN", tmp_path).returncode == 0
     assert snapshot(game) == before and pixels(served / BRUTE_FRAME) == brute_frames(game)[STANDING]
 
 

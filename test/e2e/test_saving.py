@@ -1,12 +1,17 @@
 """When a draft is committed, what is shown afterwards, and scratch files."""
+import contextlib
 import errno
 import mmap
 import os
+import shutil
+import signal
+import subprocess
 import sys
+import time
 
 import pytest
 
-from driver import content, kept, names, pixels, repaint, run, sh, snapshot, wait_until
+from driver import TIMEOUT, content, kept, names, pixels, repaint, run, sh, snapshot, wait_until
 from heroes2_files import (
     BRUTE_FRAME,
     a_coloured_place,
@@ -301,3 +306,56 @@ def test_what_is_being_written_when_the_mount_ends_is_kept(game, mount):
     with pytest.raises(OSError):
         os.close(descriptor)
     assert snapshot(game) == before and kept(game) == [b"step-time=1\n"]
+
+
+@contextlib.contextmanager
+def unreadable(served):
+    """While it lasts, each of the daemon's reads of a game file fails."""
+    fault = ["-e", "trace=pread64", "-e", "inject=pread64:error=EIO"]
+    command = ["strace", "-o", os.devnull, *fault, "-p", str(served.daemon.pid)]
+    tracer = subprocess.Popen(command, stderr=subprocess.PIPE)
+    try:
+        assert b"attached" in tracer.stderr.readline()
+        yield
+    finally:
+        tracer.send_signal(signal.SIGINT)
+        tracer.communicate(timeout=TIMEOUT)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda served: names(served / "_sprites/DRAKE.ICN"),
+        lambda served: (served / "_sprites/DRAKE.ICN/001.png").stat(),
+        lambda served: (served / "_sprites/DRAKE.ICN/001.png").write_bytes(b"no scratch file"),
+        lambda served: open(served / "_files/DRAKE.ICN", "ab").close(),
+        lambda served: os.truncate(served / "_files/DRAKE.ICN", 100),
+        lambda served: (served / "_files/DRAKE.ICN").rename(served / "_files/backup~"),
+    ],
+    ids=["list", "stat", "create", "append", "truncate", "rename"],
+)
+def test_a_read_error_is_reported_and_leaves_no_trace(game, mount, action):
+    def sizes(served):
+        folders = ("_files", "_sprites/DRAKE.ICN")
+        return {path.name: len(content(path)) for folder in folders for path in (served / folder).iterdir()}
+
+    expected, before, served = sizes(mount(game, options="ro")), snapshot(game), mount(game)
+    assert (served / "_sprites/DRAKE.ICN").is_dir() and (served / "_files/DRAKE.ICN").is_file()
+    with unreadable(served), pytest.raises(OSError) as failure:
+        action(served)
+    assert failure.value.errno == errno.EIO
+    assert sizes(served) == expected and snapshot(game) == before and not kept(game)
+
+
+def test_a_change_that_met_a_read_error_is_shown_later(game, mount, tmp_path):
+    edited = mount(shutil.copytree(game, tmp_path / "edited"))
+    set_keys(edited / INI, step_time=7)
+    edited.close()
+    served = mount(game)
+    (served / "tusk-brute/notes").write_text("mine")
+    assert b"step-time=640\n" in content(served / INI)
+    with unreadable(served):
+        archive_of(tmp_path / "edited").rename(archive_of(game))
+        time.sleep(1)
+    wait_until(lambda: b"step-time=7\n" in (served / INI).read_bytes())
+    assert content(served / "tusk-brute/notes") == b"mine"

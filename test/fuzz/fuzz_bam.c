@@ -2,19 +2,13 @@
  * Seeds: files/infinity/MTSK?[DH]*.BAM files/infinity/WQMH0SA.BAM files/infinity/BANNER.BAM */
 #include "support.h"
 
+#include "creaturefs/image/sprite_patch.h"
 #include "infinity/view/sprites.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define MOST_PIXELS (1 << 20) /* more would only slow the search */
-
-static Bmp *no_bmp(void *context, Name name)
-{
-    (void)context;
-    (void)name;
-    return NULL;
-}
 
 static Pvrz *small_page(void *context, Name name, Error *error)
 {
@@ -29,7 +23,7 @@ static Pvrz *small_page(void *context, Name name, Error *error)
 static Sprite *open_small(const Blob *content)
 {
     Error error;
-    SpriteInputs inputs = {.load_bmp = no_bmp, .load_page = small_page};
+    SpriteInputs inputs = {.load_page = small_page};
     SCOPED Sprite *sprite = infinity_sprite(content, &inputs, &error);
     size_t pixels = 0;
     for (size_t i = 0; sprite && i < sprite->frame_count; i++)
@@ -57,9 +51,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     SCOPED Bitmap *dot = bitmap_new((Rect){-1, -1, 2, 1}, sprite->palette);
     dot->pixels[0] = dot->pixels[1] = data[size - 1];
-    SCOPED Blob *rebuilt = sprite->kind->rebuild(sprite, &(FrameEdit){0, NULL, dot}, 1, &error);
-    SCOPED Sprite *again = rebuilt ? open_small(rebuilt) : NULL;
-    if (!rebuilt || (again && again->palette->transparent != sprite->palette->transparent))
+    SCOPED Blob *patch = blob_new();
+    patch_set_frame(patch, 0, dot);
+    SCOPED Blob *rebuilt = sprite_rebuild(sprite, bytes_of(patch), &error);
+    if (!rebuilt)
+        abort();
+    SCOPED Sprite *again = open_small(rebuilt);
+    if (again && again->palette->transparent != sprite->palette->transparent)
         abort();
     for (size_t i = 1; again && i < sprite->frame_count; i++)
         compare_frames(sprite, again, i);

@@ -4,6 +4,7 @@
 #include "creaturefs/heroes2/icn.h"
 #include "creaturefs/image/gif.h"
 #include "creaturefs/image/png.h"
+#include "creaturefs/image/sprite_patch.h"
 
 #include <stdlib.h>
 
@@ -30,8 +31,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             abort();
         SCOPED Bitmap *now = bitmap_crop(was);
         bitmap_mirror(now);
-        SCOPED Blob *rebuilt =
-            sprite->kind->rebuild(sprite, &(FrameEdit){frame, was, now}, 1, &error);
+        SCOPED Bitmap *whole = sprite->kind->complete(sprite, frame, was, now);
+        SCOPED Blob *patch = blob_new();
+        patch_set_frame(patch, frame, whole);
+        SCOPED Blob *rebuilt = sprite_rebuild(sprite, bytes_of(patch), &error);
         SCOPED Sprite *again = rebuilt ? icn_open(rebuilt, palette, &error) : NULL;
         SCOPED Bitmap *decoded = again ? sprite_decode(again, frame, &error) : NULL;
         if (rebuilt && !decoded)

@@ -15,13 +15,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     StoreOptions options = {&path, 1, .read_only = true, .cache_bytes = 1 << 20};
     Error error;
     SCOPED Tree *tree = tree_open(&infinity_game, &options, &error);
-    const Catalogue *catalogue = tree ? tree_catalogue(tree) : NULL;
-    for (size_t i = 0; catalogue && i < catalogue->count; i++) {
+    if (!tree)
+        return 0;
+    const Catalogue *catalogue = tree_catalogue(tree, &error);
+    if (!catalogue)
+        abort();
+    for (size_t i = 0; i < catalogue->count; i++) {
         const Creature *creature = catalogue->creatures[i];
         if (strpbrk(creature->folder, "/\n") || *creature->folder == '.')
             abort();
         Node folder = creature_folder((Key){.subject = creature->id});
-        drop(tree_list(tree, &folder));
+        drop(tree_list(tree, &folder, &error));
     }
     return 0;
 }

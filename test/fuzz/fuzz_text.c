@@ -4,7 +4,8 @@
 
 #include "creaturefs/base/path.h"
 #include "heroes2/internal.h"
-#include "store/internal.h"
+#include "store/history/history.h"
+#include "store/history/journal.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 #include "creaturefs/base/text.h"
 #include "creaturefs/heroes2/agg.h"
 #include "creaturefs/heroes2/icn.h"
+#include "creaturefs/image/sprite_patch.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -101,6 +102,13 @@ static void a_name_whose_hash_is_taken_is_refused(void **state)
     assert_contains(error.text, "has the same hash as");
 }
 
+static Blob *with_frame(const Sprite *sprite, size_t frame, const Bitmap *bitmap, Error *error)
+{
+    SCOPED Blob *patch = blob_new();
+    patch_set_frame(patch, frame, bitmap);
+    return sprite_rebuild(sprite, bytes_of(patch), error);
+}
+
 static Sprite *must_open(const Blob *content)
 {
     Error error;
@@ -157,7 +165,7 @@ static void every_opcode_decodes_and_odd_pixels_survive_an_edit(void **state)
     static const uint8_t edited[] = {0x81, 0x04, 21,   20,   30,   3,    0x00, 0x02, 40,
                                      40,   0xC0, 0x4C, 4,    0x00, 0xC0, 0x81, 0xC0, 0xC1,
                                      0xC0, 0xC9, 0xC0, 0x51, 0xC0, 0x7D, 0x00, 0x80};
-    SCOPED Blob *rebuilt = sprite->kind->rebuild(sprite, &(FrameEdit){0, was, now}, 1, &error);
+    SCOPED Blob *rebuilt = with_frame(sprite, 0, now, &error);
     SCOPED Blob *expected = one_frame(6, 3, (Bytes){edited, sizeof edited});
     assert_bytes_equal(bytes_of(rebuilt), bytes_of(expected));
 }
@@ -203,7 +211,7 @@ static void frames_go_into_an_icn_and_back(void **state)
         drop(frames[frame]);
         frames[frame] = random_frame(&random, sprite->palette);
         drop(file);
-        file = sprite->kind->rebuild(sprite, &(FrameEdit){frame, NULL, frames[frame]}, 1, &error);
+        file = with_frame(sprite, frame, frames[frame], &error);
         SCOPED Sprite *again = must_open(file);
         for (size_t i = 0; i < FRAMES && frames[i]; i++) {
             SCOPED Bitmap *decoded = must_decode(again, i);
@@ -272,7 +280,7 @@ static void real_frames_match_fheroes2(void **state)
             SCOPED Blob *content = load_real_icn(corpus, file);
             Sprite *sprite = object_adopt(sprites, must_open(content));
             map_put(sprites, key_of(file), sprite);
-            SCOPED Blob *untouched = sprite->kind->rebuild(sprite, NULL, 0, &error);
+            SCOPED Blob *untouched = sprite_rebuild(sprite, bytes_of_text(""), &error);
             if (!bytes_equal(bytes_of(untouched), bytes_of(content)))
                 fail_msg("%s is not copied byte for byte", file);
         }

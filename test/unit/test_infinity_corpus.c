@@ -30,16 +30,9 @@ static uint32_t checksum_of_pixels(const Bitmap *bitmap)
     return checksum((Bytes){(const uint8_t *)bitmap->pixels, rect_area(bitmap->box) * 4});
 }
 
-static Bmp *no_bmp(void *folder, Name name)
-{
-    (void)folder;
-    (void)name;
-    return NULL;
-}
-
 static Pvrz *page_beside(void *folder, Name name, Error *error)
 {
-    SCOPED char *path = folder_find(folder, name);
+    SCOPED char *path = folder_find(folder, name, error);
     SCOPED Blob *content = must_load(path);
     return pvrz_read(bytes_of(content), error);
 }
@@ -83,7 +76,7 @@ static Blob *digest_frames(const Sprite *sprite)
 static Sprite *open_beside(const char *path, const Blob *content, Error *error)
 {
     SCOPED char *folder = path_parent(path);
-    SpriteInputs inputs = {.load_bmp = no_bmp, .load_page = page_beside, .context = folder};
+    SpriteInputs inputs = {.load_page = page_beside, .context = folder};
     return infinity_sprite(content, &inputs, error);
 }
 
@@ -119,11 +112,11 @@ static void check_bam_row(const Digested *file, char **row)
 {
     size_t number = strtoul(row[NUMBER], NULL, 10);
     if (strcmp(row[KIND], "file") == 0) {
-        expect(row, NUMBER, sprite_cycle_count(file->sprite));
+        expect(row, NUMBER, file->sprite->cycle_count);
         expect(row, COUNT, file->sprite->frame_count);
         expect(row, COMBINED, checksum(bytes_of(file->records)));
     } else if (strcmp(row[KIND], "cycle") == 0) {
-        const Cycle *cycle = sprite_cycle(file->sprite, number);
+        const FrameList *cycle = sprite_cycle(file->sprite, number);
         SCOPED Blob *played = blob_new();
         for (size_t i = 0; i < cycle->count; i++)
             blob_append(played, file->records->data + cycle->frames[i] * RECORD_SIZE, RECORD_SIZE);

@@ -1,21 +1,15 @@
 #include "support.h"
 
+#include "creaturefs/image/sprite_patch.h"
 #include "creaturefs/infinity/false_colour.h"
 #include "infinity/format/plt.h"
 #include "infinity/view/sprites.h"
 
 static const Colour green = {0, 255, 0, 0};
 
-static Bmp *no_bmp(void *context, Name name)
-{
-    (void)context;
-    (void)name;
-    return NULL;
-}
-
 static Sprite *try_open(const Blob *content, Error *error)
 {
-    return infinity_sprite(content, &(SpriteInputs){.load_bmp = no_bmp}, error);
+    return infinity_sprite(content, &(SpriteInputs){0}, error);
 }
 
 static Sprite *must_open(const Blob *content)
@@ -26,6 +20,27 @@ static Sprite *must_open(const Blob *content)
     if (!sprite)
         fail_msg("%s", error.text);
     return sprite;
+}
+
+static Blob *with_frame(const Sprite *sprite, size_t frame, const Bitmap *bitmap, Error *error)
+{
+    SCOPED Blob *patch = blob_new();
+    patch_set_frame(patch, frame, bitmap);
+    return sprite_rebuild(sprite, bytes_of(patch), error);
+}
+
+static Blob *with_colour(const Sprite *sprite, ColourEdit edit, Error *error)
+{
+    SCOPED Blob *patch = blob_new();
+    patch_set_colour(patch, edit);
+    return sprite_rebuild(sprite, bytes_of(patch), error);
+}
+
+/* What a save is told, long before the file is rebuilt. */
+static bool is_accepted(const Sprite *sprite, const Blob *patch, Error *error)
+{
+    SCOPED SpriteEdits *edits = sprite_edits_read(sprite, patch, patch->size, error);
+    return edits && sprite->kind->check(sprite, edits, error);
 }
 
 static Bitmap *random_bitmap(Random *random, Pixel blank)
@@ -111,8 +126,7 @@ static void a_bam_reads_back_and_an_edit_changes_one_frame(void **state)
 
         size_t frame = (size_t)random_between(&random, 0, (int)count - 1);
         pictures[frame] = object_adopt(made, random_bitmap(&random, made->transparent));
-        FrameEdit edit = {frame, NULL, pictures[frame]};
-        SCOPED Blob *rebuilt = sprite->kind->rebuild(sprite, &edit, 1, &error);
+        SCOPED Blob *rebuilt = with_frame(sprite, frame, pictures[frame], &error);
         SCOPED Sprite *edited = must_open(rebuilt);
         assert_same_tables(made, sprite_bam(edited));
         for (size_t i = 0; i < count; i++)
@@ -150,7 +164,7 @@ static void oddities_survive_a_rewrite(void **state)
     assert_shows(sprite, 0, dot);
     assert_shows(sprite, 2, dot);
 
-    SCOPED Blob *grown = sprite->kind->rebuild(sprite, &(FrameEdit){3, NULL, dot}, 1, &error);
+    SCOPED Blob *grown = with_frame(sprite, 3, dot, &error);
     SCOPED Sprite *after = must_open(grown);
     const BamFrame *frames = sprite_bam(after)->frames;
     assert_ptr_equal(frames[0].data.data, frames[1].data.data);
@@ -180,7 +194,7 @@ static Pixel transparent_after_painting(const Sprite *sprite, Pixel index)
     Error error;
     SCOPED Bitmap *solid = bitmap_new((Rect){0, 0, 2, 1}, sprite->palette);
     solid->pixels[0] = solid->pixels[1] = index;
-    SCOPED Blob *content = sprite->kind->rebuild(sprite, &(FrameEdit){0, NULL, solid}, 1, &error);
+    SCOPED Blob *content = with_frame(sprite, 0, solid, &error);
     SCOPED Sprite *after = must_open(content);
     assert_shows(after, 0, solid);
     return after->palette->transparent;
@@ -197,12 +211,86 @@ static void no_edit_moves_the_transparent_index(void **state)
     assert_int_equal(used_green->palette->transparent, 9);
     assert_int_equal(transparent_after_painting(used_green, 0), 9);
 
-    SCOPED Blob *rival = used_green->kind->recolour(used_green, &(ColourEdit){5, green}, 1, &error);
+    SCOPED Blob *rival = with_colour(used_green, (ColourEdit){5, green}, &error);
     SCOPED Sprite *after = must_open(rival);
     assert_int_equal(after->palette->transparent, 9);
     assert_int_equal(after->palette->swatches[5].colour.g, 254);
-    assert_null(used_green->kind->recolour(used_green, &(ColourEdit){.index = 9}, 1, &error));
+    assert_null(with_colour(used_green, (ColourEdit){.index = 9}, &error));
     assert_contains(error.text, "colour 9 is the transparent one");
+}
+
+static Sprite *must_apply(const Blob *content, const Blob *patch)
+{
+    Error error;
+    SCOPED Blob *rebuilt = infinity_apply_patch(content, bytes_of(patch), &error);
+    return must_open(rebuilt);
+}
+
+static void a_new_bam_plays_its_frames_unless_a_patch_lists_them(void **state)
+{
+    (void)state;
+    SCOPED Blob *blank = infinity_blank_bam();
+    SCOPED Sprite *empty = must_open(blank);
+    SCOPED Bitmap *dash = bitmap_new((Rect){0, 0, 2, 1}, empty->palette);
+    dash->pixels[0] = dash->pixels[1] = 7;
+    SCOPED Blob *patch = blob_new();
+    for (size_t i = 0; i < 3; i++)
+        patch_set_frame(patch, i, dash);
+    SCOPED Sprite *grown = must_apply(blank, patch);
+    assert_int_equal(sprite_cycle(grown, 0)->count, 3);
+
+    patch_set_cycle(patch, 0, (uint32_t[]){2, 0}, 2);
+    patch_set_cycle(patch, 3, (uint32_t[]){1}, 1);
+    patch_set_colour(patch, (ColourEdit){7, {10, 20, 30, 255}});
+    SCOPED Sprite *listed = must_apply(blank, patch);
+    assert_int_equal(listed->cycle_count, 4);
+    assert_int_equal(sprite_cycle(listed, 0)->count, 2);
+    assert_int_equal(sprite_cycle(listed, 0)->frames[0], 2);
+    assert_int_equal(sprite_cycle(listed, 2)->count, 0);
+    assert_int_equal(sprite_cycle(listed, 3)->frames[0], 1);
+    assert_int_equal(sprite_bam(listed)->palette[7].g, 20);
+    assert_shows(listed, 2, dash);
+}
+
+static void what_cannot_be_rebuilt_is_refused_at_the_save(void **state)
+{
+    static const uint32_t frames[40000];
+    (void)state;
+    Error error;
+    SCOPED Sprite *sprite = with_one_frame(9, 9, 5);
+    SCOPED Blob *cycles = blob_new();
+    patch_set_cycle(cycles, 0, frames, COUNT_OF(frames));
+    assert_true(is_accepted(sprite, cycles, &error));
+    patch_set_cycle(cycles, 1, frames, COUNT_OF(frames) - 1);
+    assert_false(is_accepted(sprite, cycles, &error));
+    assert_contains(error.text, "65535 frames in all");
+
+    SCOPED Blob *colours = blob_new();
+    patch_set_colour(colours, (ColourEdit){5, green});
+    assert_true(is_accepted(sprite, colours, &error));
+    patch_set_colour(colours, (ColourEdit){.index = 9});
+    assert_false(is_accepted(sprite, colours, &error));
+    assert_contains(error.text, "colour 9 is the transparent one");
+}
+
+static Bmp *fail_to_load(void *code, Name name, Error *error)
+{
+    return FAIL_NULL(error, *(int *)code, "%s", name);
+}
+
+static void a_sprite_does_without_absent_colours_but_not_unreadable_ones(void **state)
+{
+    (void)state;
+    Error error;
+    SCOPED Blob *content = odd_bam();
+    int code = ENOENT;
+    SpriteInputs inputs = {
+        .colouring.false_colour = true, .load_bmp = fail_to_load, .context = &code};
+    SCOPED Sprite *sprite = infinity_sprite(content, &inputs, &error);
+    assert_non_null(sprite);
+    code = EIO;
+    assert_null(infinity_sprite(content, &inputs, &error));
+    assert_true(is_unreadable(&error));
 }
 
 static void damage_is_named_with_its_offset(void **state)
@@ -265,12 +353,11 @@ static void a_plt_keeps_the_bytes_of_untouched_pixels(void **state)
             put_u16(wanted->data + 24 + 2 * width * (height - 1), paint);
         picture->pixels[0] = paint;
         SCOPED Bitmap *cropped = bitmap_crop(picture);
-        FrameEdit edit = {0, NULL, cropped};
-        SCOPED Blob *written = sprite->kind->rebuild(sprite, &edit, 1, &error);
+        SCOPED Blob *written = with_frame(sprite, 0, cropped, &error);
         assert_bytes_equal(bytes_of(written), bytes_of(wanted));
 
         cropped->box.x--;
-        assert_null(sprite->kind->rebuild(sprite, &edit, 1, &error));
+        assert_null(with_frame(sprite, 0, cropped, &error));
         assert_int_equal(error.code, EFBIG);
     }
 }
@@ -296,6 +383,9 @@ int main(void)
         cmocka_unit_test(a_bam_reads_back_and_an_edit_changes_one_frame),
         cmocka_unit_test(oddities_survive_a_rewrite),
         cmocka_unit_test(no_edit_moves_the_transparent_index),
+        cmocka_unit_test(a_new_bam_plays_its_frames_unless_a_patch_lists_them),
+        cmocka_unit_test(what_cannot_be_rebuilt_is_refused_at_the_save),
+        cmocka_unit_test(a_sprite_does_without_absent_colours_but_not_unreadable_ones),
         cmocka_unit_test(damage_is_named_with_its_offset),
         cmocka_unit_test(a_small_file_cannot_claim_endless_pixels),
         cmocka_unit_test(a_plt_keeps_the_bytes_of_untouched_pixels),

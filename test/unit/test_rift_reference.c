@@ -260,9 +260,10 @@ static void mesh_counts(const Row *row, Blob *found)
                         mesh->bone_count ? mesh->submeshes->vertex_count : 0);
 }
 
-static void watch_nothing(void *context, const char *path)
+static bool watch_nothing(void *context, const char *path, Error *error)
 {
-    (void)context, (void)path;
+    (void)context, (void)path, (void)error;
+    return true;
 }
 
 static void asset(const Row *row, Blob *found)

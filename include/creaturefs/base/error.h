@@ -15,6 +15,22 @@ typedef struct {
     char text[1024];
 } Error;
 
+/* What a look-up answers. One that returns a pointer or a bool gives its answer in the error. */
+typedef enum {
+    FOUND,
+    ABSENT,
+    DAMAGED,   /* it is there, and asking again will fail in the same way */
+    UNREADABLE /* it cannot be read just now, so nothing may be concluded or remembered */
+} Answer;
+
+/* Which of the three failures an error is. */
+Answer error_answer(const Error *error);
+
+static inline bool is_unreadable(const Error *error)
+{
+    return error_answer(error) == UNREADABLE;
+}
+
 void error_set(Error *error, int code, const char *format, ...) PRINTF_LIKE(3);
 void error_set_line(Error *error, unsigned line, const char *format, ...) PRINTF_LIKE(3);
 /* Takes the code from errno and appends its meaning. */

@@ -15,13 +15,9 @@ bool file_read_into(const File *file, uint64_t offset, void *target, size_t size
 /* Refuses a range that leaves the file or passes LIMIT_RESOURCE before allocating. */
 Blob *file_read(const File *file, uint64_t offset, uint64_t size, Error *error);
 Blob *file_load(const char *path, Error *error);
-/* Up to `size` first bytes, for telling formats apart. Empty if the file cannot be read. */
-Blob *file_head(const char *path, size_t size);
-
-/* Counts the reads and looks that failed for a reason that may pass, such as EIO. They make a file
- * seem absent or damaged, so what was concluded while the count rose must not be kept or written.
- */
-size_t file_mishaps(void);
+/* Up to `size` first bytes, for telling formats apart. Empty if the file is absent or may not be
+ * read; NULL if it cannot be read just now. */
+Blob *file_head(const char *path, size_t size, Error *error);
 
 /* Sets errno when it fails. */
 bool write_all(int descriptor, Bytes bytes);
@@ -35,19 +31,23 @@ typedef struct {
     bool is_file, is_folder;
 } FileFacts;
 
-FileFacts file_facts(const char *path);
+/* False if the path cannot be looked at just now. One that is absent has facts of zero. */
+bool file_examine(const char *path, FileFacts *facts, Error *error);
+/* The same, taking any failure for absence. Only for where that mistake does no harm, such as the
+ * wording of a message. */
+FileFacts file_guess(const char *path);
 
 /* An object. */
 typedef struct {
     const char **items;
     size_t count;
-    int error; /* from folder_names: the errno if it could not read them all */
 } Strings;
 
-/* The names in a folder, sorted; none if it cannot be read. */
-Strings *folder_names(const char *path);
-/* The path of a folder's entry, whatever its letter case; NULL if there is none. */
-char *folder_find(const char *folder, const char *name);
+/* The names in a folder, sorted. A folder that is absent has none. */
+Strings *folder_names(const char *path, Error *error);
+/* The path of a folder's entry, whatever its letter case. NULL with an error of ABSENT if there is
+ * none. */
+char *folder_find(const char *folder, const char *name, Error *error);
 /* Makes a folder and those above it, durably. */
 bool folder_make(const char *path, Error *error);
 bool folder_sync(const char *path, Error *error);

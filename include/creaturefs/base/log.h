@@ -9,6 +9,8 @@ typedef enum { LOG_NOTICE, LOG_WARNING, LOG_DAMAGE, LOG_REFUSED } LogLevel;
 void log_line(LogLevel level, const char *format, ...) PRINTF_LIKE(2);
 /* The same, unless this very line was given before: for findings about the game's files. */
 void log_once(LogLevel level, const char *format, ...) PRINTF_LIKE(2);
+/* Logs a failed look-up once: as damage or, if it may pass, as a warning. */
+void log_failure(const Error *error);
 
 /* Replaces the echo to standard error. NULL restores it. */
 void log_set_echo(void (*echo)(LogLevel level, const char *text));

@@ -19,6 +19,8 @@ bool kb_pal_check(Bytes bytes, Error *error);
 Palette *icn_palette(const Blob *kb_pal);
 
 Sprite *icn_open(const Blob *content, const Palette *palette, Error *error);
+/* See StoreRules.apply_patch. */
+Blob *icn_apply_patch(const Blob *content, Bytes patch, Error *error);
 /* With no frames. */
 Blob *icn_blank(void);
 /* A copy with the ring that glows round the active creature drawn anew. */

@@ -50,6 +50,8 @@ Bitmap *bitmap_reframe(const Bitmap *bitmap, Rect box);
 /* The smallest box around all that is not the transparent value. */
 Rect bitmap_bounds(const Bitmap *bitmap);
 Bitmap *bitmap_crop(const Bitmap *bitmap);
+/* Whether the same values lie at the same places, whatever the boxes. */
+bool bitmap_equal(const Bitmap *a, const Bitmap *b);
 void bitmap_mirror(Bitmap *bitmap);
 /* Draws `top`, which must lie within `bottom`. Onto true colour it is blended, in the colours of
  * `look`; otherwise its values are copied. */

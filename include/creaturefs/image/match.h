@@ -1,7 +1,7 @@
 /* Turns the pixels of a saved picture back into stored values, disturbing as few as it can. */
 #pragma once
 
-#include "creaturefs/image/png.h"
+#include "creaturefs/image/picture.h"
 #include "creaturefs/image/sprite.h"
 
 typedef struct Matcher Matcher;

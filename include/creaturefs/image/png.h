@@ -2,7 +2,7 @@
 #pragma once
 
 #include "creaturefs/base/ini.h"
-#include "creaturefs/image/bitmap.h"
+#include "creaturefs/image/picture.h"
 
 #define PNG_SIGNATURE "\x89PNG\r\n\x1A\n"
 
@@ -10,15 +10,6 @@
 Blob *png_write(Rect canvas, const Bitmap *bitmap);
 /* What png_write gives for any bitmap with this box and palette. */
 size_t png_size(Rect canvas, Rect box, const Palette *palette);
-
-/* An object: a PNG as a user saved it, with its middle on the ground point. */
-typedef struct {
-    Rect box;
-    Colour *colours;
-    uint8_t *indices; /* NULL unless it is indexed */
-    Colour table[PALETTE_INDEXED_MAX];
-    size_t table_count;
-} Picture;
 
 Picture *png_read(Bytes bytes, Error *error);
 Proof png_prove(Bytes bytes);

@@ -4,6 +4,8 @@
 #include "creaturefs/image/bitmap.h"
 
 #define BAM_COLOURS 256
+#define BAM_MOST_FRAMES 65535
+#define BAM_MOST_CYCLES 255
 #define BAM_NO_FRAME 0xFFFF
 #define BAM_SHADOW 1 /* the palette index, in creatures */
 

@@ -26,10 +26,12 @@ typedef struct {
     const char *name; /* stored in the history, so it never changes */
     /* Reads the index, and no more. Sets `detail`, and watches each file that it depends on. */
     bool (*open)(Source *source, Error *error);
-    /* Cheap. `origin` is made from what source_watch gave for the files behind the resource. */
+    /* Asks the index alone. `origin` is made from what source_watch gave for the files behind the
+     * resource. */
     bool (*find)(Source *source, Name name, uint64_t *origin);
-    /* May be slow, and may leave out names that `find` knows. */
-    void (*list)(Source *source, NameVisitor visit, void *context);
+    /* May be slow, and may leave out names that `find` knows. Fails only if something cannot be
+     * read just now. */
+    bool (*list)(Source *source, NameVisitor visit, void *context, Error *error);
     /* These two get names that `find` knows. The store puts the name in front of an error, except
      * for ENOENT: that says that a whole archive is missing, and so is told only once. */
     bool (*size)(Source *source, Name name, size_t *size, Error *error);
@@ -51,8 +53,9 @@ struct Source {
 };
 
 /* Notes that the source depends on a file, present or not, or on which names a folder has. For a
- * file, returns a number that stays the same until another program changes it. */
-uint64_t source_watch(Source *source, const char *path);
+ * file, `origin` gets a number that stays the same until another program changes it; it may be
+ * NULL. Fails only if the path cannot be looked at just now. */
+bool source_watch(Source *source, const char *path, uint64_t *origin, Error *error);
 
 /* Loose files: all in a folder, which need not exist yet, or just one. */
 extern const SourceKind folder_source, file_source;

@@ -1,4 +1,7 @@
-/* The sources of one game as one set of named resources, and every change to them. */
+/* The sources of one game as one set of named resources, and every change to them.
+ *
+ * A Store is one view of those resources. store_open gives the one that the user is shown, and
+ * working.h has the views that saves read and write. All views read in the same way. */
 #pragma once
 
 #include "creaturefs/base/cache.h"
@@ -9,10 +12,14 @@ typedef struct {
     const char *game;               /* stored in the history, so it never changes */
     const SourceKind *const *kinds; /* its archives, then NULL */
     /* Calls store_add for each part of one SOURCE, lowest first. `path` is absolute, and its last
-     * component may be a symlink. Called again whenever something changes on disk. */
-    bool (*stack)(Store *store, const char *path, Error *error);
+     * component may be a symlink. Called again whenever something changes on disk. It may
+     * pass over what is absent or damaged, but fails for what cannot be read just now. */
+    bool (*add_layers)(Store *store, const char *path, Error *error);
     NameFilter is_resource;   /* which loose files count */
     NameFilter is_lower_case; /* which new loose files are spelt so; NULL for none */
+    /* A resource with a patch applied (working.h), worked out from these alone. The caller names
+     * the resource. NULL if the game's saves make no patches. */
+    Blob *(*apply_patch)(const Blob *content, Bytes patch, Error *error);
 } StoreRules;
 
 typedef struct {
@@ -29,7 +36,7 @@ typedef struct {
     size_t setting_count;
 } StoreOptions;
 
-/* A source's place in the stack. */
+/* A source's place among the others: a resource comes from the highest layer that has it. */
 typedef struct {
     const SourceKind *kind;
     const char *path;
@@ -53,49 +60,39 @@ const char *store_setting(const Store *store, const char *name); /* NULL if it w
 bool store_is_read_only(const Store *store);
 int64_t store_modified(const Store *store); /* the time of the newest file behind it */
 
-/* Reading. While a batch lasts, these give what was there before it. */
+/* Reading. While a batch lasts, the shown view gives what was there before it. */
 
 /* 0 if there is no such resource; otherwise it changes whenever the content may have. */
 uint64_t store_version(Store *store, Name name);
-/* Counts up whenever any version changes. */
+/* Changes whenever any version does. Views with the same generation show the same. */
 uint64_t store_generation(const Store *store);
-const Strings *store_names(Store *store); /* sorted Names; borrowed until the next change */
+/* Sorted Names, borrowed until the next change. NULL only if they cannot be read just now. */
+const Strings *store_names(Store *store, Error *error);
 bool store_size(Store *store, Name name, size_t *size, Error *error);
 Blob *store_read(Store *store, Name name, Error *error);
 /* A resource as an object that `parse` makes, through the cache. Errors name the resource. */
 typedef void *(*ResourceParser)(Name name, const Blob *content, Error *error);
 void *store_parse(Store *store, Name name, ResourceParser parse, Error *error);
-/* The same for what can be done without: NULL if it is absent or damaged, the damage being logged.
- */
-void *store_parse_if_sound(Store *store, Name name, ResourceParser parse);
-/* With the saves of the running batch. */
-Blob *store_read_latest(Store *store, Name name, Error *error);
-/* The source that a resource comes from, or NULL. Borrowed until the next change. */
+/* The same for what can be done without: damage is logged here. After NULL the caller goes on,
+ * unless is_unreadable(error). */
+void *store_parse_if_sound(Store *store, Name name, ResourceParser parse, Error *error);
+/* The source that holds a resource on disk, or NULL. Borrowed until the next change. */
 Source *store_source_of(Store *store, Name name);
 
-/* Changing. What returns true is on disk. */
-
-typedef struct {
-    Name name;
-    const Blob *content;
-} Edit;
+/* Changing: see working.h for saves. What returns true is on disk. */
 
 /* Whether a change to this resource has somewhere to go. */
 bool store_can_save(Store *store, Name name);
-/* One change, all or nothing. `title` is for the log. Edits that change nothing are passed over.
- * With `batched` it opens or joins a batch: only the first is repacked at once. Otherwise it ends
- * the batch first. */
-bool store_save(Store *store, const Edit *edits, size_t count, const char *title, bool batched,
-                Error *error);
 bool store_in_batch(const Store *store);
-/* Shows the batch's saves and repacks the journal. If that fails, the journal stays. */
-bool store_end_batch(Store *store, Error *error);
+/* Ends the burst and its batch: shows the batch's saves, and repacks the journal. If that fails,
+ * the journal stays. */
+bool store_end_burst(Store *store, Error *error);
 /* Takes back the last change or all of them, and says what it did in `report`. */
 bool store_undo(Store *store, bool all, Blob *report, Error *error);
 
 /* Keeps a user's bytes on a shelf of the history ("refused", "scratch") or, failing that, in the
  * temporary folder. Returns the file's path. */
-char *store_keep(Store *store, const char *shelf, const char *title, Bytes bytes, Error *error);
+char *store_shelve(Store *store, const char *shelf, const char *title, Bytes bytes, Error *error);
 
 /* Other programs' changes. */
 
@@ -103,8 +100,9 @@ char *store_keep(Store *store, const char *shelf, const char *title, Bytes bytes
 int store_watch_descriptor(Store *store);
 /* Empties that descriptor. Returns whether store_refresh is worth calling. */
 bool store_take_events(Store *store);
-/* Looks at the disk and follows what has changed. */
-void store_refresh(Store *store);
+/* Looks at the disk and shows what has changed. False if something cannot be read just now: all
+ * stays as it was, and it is worth calling again. */
+bool store_refresh(Store *store);
 
 /* The history, without a mount. */
 

@@ -26,12 +26,14 @@ typedef struct {
     void *detail;
 } Creature;
 
-/* An object, which owns or has adopted its `detail`. It is built anew after every change. */
+/* An object, which owns or has adopted its `detail`. It is built anew after every change, and
+ * serves every view of one generation, so it points at no Tree or Store. */
 typedef struct {
     Creature **creatures;
     size_t count;
     void *detail;
     Map *by_id, *by_folder, *users;
+    uint64_t generation; /* of the store that it was built from */
 } Catalogue;
 
 /* Both names come from name_for_tree. One that is taken gets a suffix. Borrowed. */
@@ -39,8 +41,10 @@ Creature *catalogue_add(Catalogue *catalogue, Name id, Name folder);
 /* The file need not exist. One that the creature has already is passed over, unless FILE_USED. */
 void creature_add_file(Creature *creature, Name name, FileRole role);
 
-/* These are borrowed until the next change. */
-const Catalogue *tree_catalogue(Tree *tree);
+/* These two are borrowed until the next change. */
+
+/* NULL only if something cannot be read just now. */
+const Catalogue *tree_catalogue(Tree *tree, Error *error);
 /* The creature that `key->subject` names; NULL, with an error, if it has gone. */
 const Creature *tree_creature(Tree *tree, const Key *key, Error *error);
 

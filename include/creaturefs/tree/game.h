@@ -2,6 +2,7 @@
 #pragma once
 
 #include "creaturefs/tree/catalogue.h"
+#include "creaturefs/tree/save.h"
 #include "creaturefs/tree/sequence.h"
 
 typedef struct {
@@ -35,25 +36,27 @@ typedef struct {
 
     /* Optional: warnings that a user should see on the terminal, before a mount detaches. */
     void (*start)(Tree *tree);
-    /* Finds the creatures. Trouble is logged and never stops it. It must not ask for the catalogue,
-     * and so not for a sprite either, if opening one does. */
-    void (*catalogue)(Tree *tree, Catalogue *catalogue);
+    /* Finds the creatures. Damage is logged and never stops it; it fails only for what cannot be
+     * read just now. It must not ask for the catalogue. */
+    bool (*catalogue)(Tree *tree, Catalogue *catalogue, Error *error);
     /* Adds the game's own entries to a creature's folder: its weapons and its leaves. */
     bool (*list)(Tree *tree, const Key *key, Listing *listing, Error *error);
     /* Optional: unlisted names in a creature's folder, and at the root. */
-    bool (*lookup)(Tree *tree, const Key *key, const char *name, Node *found);
-    bool (*lookup_root)(Tree *tree, const char *name, Node *found);
+    Answer (*lookup)(Tree *tree, const Key *key, const char *name, Node *found, Error *error);
+    Answer (*lookup_root)(Tree *tree, const char *name, Node *found, Error *error);
     /* Its first step is the folder picture. With no steps there is none. */
     const SequenceKind *portrait;
 
     /* `content` is that of name->file, but may be newer than the store shows. The sprite may adopt
-     * a hold on it. The caller names the file in an error. */
+     * a hold on it. The caller names the file in an error. Neither this nor the next function asks
+     * for the catalogue. */
     Sprite *(*open_sprite)(Tree *tree, const SpriteName *name, const Blob *content, Error *error);
     /* A hash of all that the sprite depends on besides its name and its file's content. */
-    uint64_t (*sprite_context)(Tree *tree, const SpriteName *name);
+    bool (*sprite_context)(Tree *tree, const SpriteName *name, uint64_t *hash, Error *error);
 } Game;
 
-/* The strongest claim on any file in a folder, dot files aside. */
+/* The strongest claim on any file in a folder, dot files aside. A folder that cannot be listed
+ * gives none. */
 Claim claim_on_files(const char *folder, Claim (*claim_file)(const char *path));
 
 /* The row for a name's extension, or NULL. */

@@ -9,6 +9,7 @@
 #include "creaturefs/store/store.h"
 
 typedef struct Tree Tree;
+typedef struct Save Save; /* see save.h */
 typedef struct NodeKind NodeKind;
 typedef struct SequenceKind SequenceKind;
 
@@ -54,22 +55,6 @@ typedef struct {
 /* For a file that is one whole resource. */
 bool resource_facts(Tree *tree, Name name, Facts *facts, Error *error);
 
-/* An object: one attempt to save a file. A kind's `save` only says what would change. */
-typedef struct {
-    Bytes content;
-    const char *path; /* in the tree */
-    bool repeated;    /* this path was saved before in this batch, so no difference is one too */
-    Edit *edits;
-    size_t edit_count;
-    const char **warnings;
-    size_t warning_count;
-} Save;
-
-/* Takes over the caller's hold on `content`. */
-void save_put(Save *save, Name resource, const Blob *content);
-/* Logged, behind the path, if the save goes through and changes something. */
-void save_warn(Save *save, const char *format, ...) PRINTF_LIKE(2);
-
 typedef enum { NODE_FILE, NODE_FOLDER, NODE_LINK } NodeType;
 
 typedef enum {
@@ -78,19 +63,21 @@ typedef enum {
     SAVED_AS_PICTURE, /* joins a batch */
 } SaveStyle;
 
-/* Whatever a kind has no use for is NULL. */
+/* Whatever a kind has no use for is NULL. A function that meets something that cannot be read just
+ * now fails with that error, or answers UNREADABLE. */
 struct NodeKind {
     NodeType type;
 
-    /* A folder that fails shows what it added so far, and the error is logged. */
+    /* A folder that is damaged shows what it added so far, and the error is logged. */
     bool (*list)(Tree *tree, const Node *node, Listing *listing, Error *error);
     /* Finds names without a listing, unlisted ones too. The listing is tried next, unless
      * `lookup_is_complete`. */
-    bool (*lookup)(Tree *tree, const Node *node, const char *name, Node *found);
+    Answer (*lookup)(Tree *tree, const Node *node, const char *name, Node *found, Error *error);
     bool lookup_is_complete;
-    /* Whether saving a name that is not there would add it. A new folder is saved with no content.
+    /* FOUND if saving a name that is not there would add it. A new folder is saved with no content.
      */
-    bool (*admit)(Tree *tree, const Node *node, const char *name, NodeType type, Node *fresh);
+    Answer (*admit)(Tree *tree, const Node *node, const char *name, NodeType type, Node *fresh,
+                    Error *error);
 
     /* Without it a file is read to learn its facts, and is writable if it has `save`. */
     bool (*stat)(Tree *tree, const Node *node, Facts *facts, Error *error);
@@ -99,6 +86,8 @@ struct NodeKind {
     bool is_live;     /* changes on its own, so nothing may cache it */
     bool is_internal; /* not exported */
 
+    /* Writes into the change's working copies. A picture gets the tree that the user was shown, to
+     * be compared with. Any other file gets the tree of the working copies themselves. */
     bool (*save)(Tree *tree, const Node *node, Save *save, Error *error);
     /* Without it, content carries no proof of being whole. */
     Proof (*prove)(Bytes content);

@@ -4,15 +4,7 @@
  * picture back into its cels are shared. */
 #pragma once
 
-#include "creaturefs/image/sprite.h"
-#include "creaturefs/tree/node.h"
-
-/* Names a sprite. `file` is its resource; the rest is the game's, and zero under /_sprites. */
-typedef struct {
-    Name file;
-    Name with, variant;
-    uint32_t item, view;
-} SpriteName;
+#include "creaturefs/tree/sprites.h"
 
 typedef enum {
     CEL_ART,   /* drawn and edited */
@@ -57,7 +49,7 @@ typedef enum {
 struct SequenceKind {
     bool (*build)(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence, Error *error);
     /* Optional: more entries for the folder of frames. */
-    void (*list_more)(Tree *tree, const Key *key, Listing *listing);
+    bool (*list_more)(Tree *tree, const Key *key, Listing *listing, Error *error);
     /* Optional: saves the line frames= of sequence.ini. There is at least one number. */
     bool (*set_frames)(Tree *tree, const Key *key, const uint32_t *frames, size_t count, Save *save,
                        Error *error);
@@ -72,10 +64,3 @@ void sequence_add_cel(Sequence *sequence, const Sprite *sprite, Cel cel);
 Node sequence_folder(const SequenceKind *kind, Key key);
 /* Lists that folder as `orientation`, with `orientation`.gif beside it. */
 void sequence_list(Listing *listing, const char *orientation, const SequenceKind *kind, Key key);
-
-/* A sprite, through the cache. Errors name its file. */
-Sprite *tree_sprite(Tree *tree, SpriteName name, Error *error);
-/* The same for listings: NULL if the file is absent or damaged, the damage being logged. */
-Sprite *tree_sprite_if_sound(Tree *tree, SpriteName name);
-/* With the saves of the running batch. */
-Sprite *tree_sprite_latest(Tree *tree, SpriteName name, Error *error);

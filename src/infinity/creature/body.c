@@ -92,9 +92,11 @@ void body_gather(Store *store, const Body *body, Artwork *art)
 static void find_named_files(Store *store, Body *body, const IeSlot *slot)
 {
     for (size_t i = 0; i < body->scheme->move_count; i++) {
-        Name stem = body->scheme->moves[i].ini_key ? slot->action_files[i] : NULL;
-        Name with_b = stem ? existing_file(store, stem, "B.BAM") : NULL;
-        body->named_files[i] = with_b || !stem ? with_b : existing_file(store, stem, ".BAM");
+        Name stem = slot->action_files[i];
+        if (!stem || !body->scheme->moves[i].ini_key)
+            continue;
+        Name with_b = existing_file(store, stem, "B.BAM");
+        body->named_files[i] = with_b ? with_b : existing_file(store, stem, ".BAM");
     }
 }
 
@@ -143,18 +145,17 @@ static void destroy(void *object)
 }
 
 /* Spares most rows of the classic table all their look-ups. */
-static bool may_have_files(Store *store, const Scheme *scheme, Name prefix)
+static bool may_have_files(const Strings *names, const Scheme *scheme, Name prefix)
 {
-    const Strings *names = store_names(store);
     size_t first = names_lower_bound(names, prefix);
     return *scheme->moves->whole != 'p' ||
            (first < names->count && begins_with(names->items[first], prefix));
 }
 
-Body *body_survey(Store *store, const IeSlot *slot, Name prefix)
+Body *body_survey(Store *store, const Strings *names, const IeSlot *slot, Name prefix)
 {
     const Scheme *scheme = slot->scheme;
-    if (!may_have_files(store, scheme, prefix))
+    if (!may_have_files(names, scheme, prefix))
         return NULL;
     SCOPED Body *body = NEW(Body);
     object_on_destroy(body, destroy);
@@ -191,20 +192,27 @@ bool body_looks_foreign(Store *store, const Body *body)
     return false;
 }
 
+/* Files G1 to G5 can each have a palette of their own. */
+static Name group_palette(Store *store, const IeSlot *slot, const Move *move)
+{
+    const char *group = move->whole ? strchr(move->whole, 'G') : NULL;
+    if (!group || group[1] < '1' || group[1] > '0' + SLOT_PALETTES)
+        return NULL;
+    Name stated = slot->group_palettes[group[1] - '1'];
+    if (stated)
+        return existing_file(store, stated, ".BMP");
+    if (!slot->palette)
+        return NULL;
+    char suffix[] = "0.BMP";
+    *suffix = group[1];
+    return existing_file(store, slot->palette, suffix);
+}
+
 Name body_palette(Store *store, const Body *body, const Move *move)
 {
     const IeSlot *slot = body->slots[0];
-    /* Files G1 to G5 can each have their own. */
-    const char *group = move->whole ? strchr(move->whole, 'G') : NULL;
-    if (group && group[1] > '0' && group[1] <= '0' + SLOT_PALETTES) {
-        Name stated = slot->group_palettes[group[1] - '1'];
-        char suffix[] = "0.BMP";
-        *suffix = group[1];
-        Name own = stated          ? existing_file(store, stated, ".BMP")
-                   : slot->palette ? existing_file(store, slot->palette, suffix)
-                                   : NULL;
-        if (own)
-            return own;
-    }
-    return slot->palette ? existing_file(store, slot->palette, ".BMP") : NULL;
+    Name own = group_palette(store, slot, move);
+    if (own || !slot->palette)
+        return own;
+    return existing_file(store, slot->palette, ".BMP");
 }

@@ -49,8 +49,9 @@ typedef struct {
     size_t layer_count;
 } Body;
 
-/* Finds the files that a slot would have under a prefix. NULL if there are none. */
-Body *body_survey(Store *store, const IeSlot *slot, Name prefix);
+/* Finds the files that a slot would have under a prefix. NULL if there are none. `names` are the
+ * store's. */
+Body *body_survey(Store *store, const Strings *names, const IeSlot *slot, Name prefix);
 void body_add_slot(Body *body, const IeSlot *slot);
 /* Whether there are files under its prefix that its scheme never has. */
 bool body_looks_foreign(Store *store, const Body *body);

@@ -25,53 +25,54 @@ static void add_body(Bodies *bodies, Body *body)
         bodies->items[bodies->count++] = object_adopt(bodies, body);
 }
 
-static Body *find_or_survey(const Roster *roster, const IeSlot *slot, Name prefix)
+static Body *find_or_survey(const RosterBuilder *builder, const IeSlot *slot, Name prefix)
 {
-    Body *known = roster_find(roster, slot->scheme, prefix);
-    return known ? hold(known) : body_survey(roster->store, slot, prefix);
+    Body *known = roster_find(builder->roster, slot->scheme, prefix);
+    return known ? hold(known) : body_survey(builder->store, builder->names, slot, prefix);
 }
 
 /* A character's class is the last letter of the prefix. Some armours are common to several. */
-static Body *find_armoured(const Roster *roster, const IeSlot *slot, Name class_letter, int level)
+static Body *find_armoured(const RosterBuilder *builder, const IeSlot *slot, Name class_letter,
+                           int level)
 {
     int kept = (int)strlen(slot->prefix) - (class_letter != NULL);
     Name prefix =
         name_format("%.*s%s%d", kept, slot->prefix, class_letter ? class_letter : "", level);
-    return find_or_survey(roster, slot, prefix);
+    return find_or_survey(builder, slot, prefix);
 }
 
-static Bodies *bodies_of(const Roster *roster, const IeSlot *slot)
+static Bodies *bodies_of(const RosterBuilder *builder, const IeSlot *slot)
 {
     Bodies *bodies = NEW(Bodies);
     int levels = slot->armour_levels > 0 ? slot->armour_levels : USUAL_ARMOUR_LEVELS;
     for (int level = 1; slot->scheme->layers == LAYERS_BY_HEIGHT && level <= levels; level++) {
         Body *body =
-            slot->special_class ? find_armoured(roster, slot, slot->special_class, level) : NULL;
+            slot->special_class ? find_armoured(builder, slot, slot->special_class, level) : NULL;
         if (!body && slot->base_class)
-            body = find_armoured(roster, slot, slot->base_class, level);
-        add_body(bodies, body ? body : find_armoured(roster, slot, NULL, level));
+            body = find_armoured(builder, slot, slot->base_class, level);
+        add_body(bodies, body ? body : find_armoured(builder, slot, NULL, level));
     }
     if (!bodies->count)
-        add_body(bodies, find_or_survey(roster, slot, slot->prefix));
+        add_body(bodies, find_or_survey(builder, slot, slot->prefix));
     return bodies;
 }
 
-static bool is_listed(const Roster *roster, const Body *body)
+static bool is_listed(const RosterBuilder *builder, const Body *body)
 {
-    return roster_find(roster, body->scheme, body->art.prefix) == body;
+    return roster_find(builder->roster, body->scheme, body->art.prefix) == body;
 }
 
 /* From the INIs */
 
-static void add_described(Roster *roster, const IeSlot *slot, Map *described)
+static void add_described(RosterBuilder *builder, const IeSlot *slot, Map *described)
 {
-    map_put(described, (uint64_t)slot->number, roster);
-    SCOPED Bodies *bodies = bodies_of(roster, slot);
+    map_put(described, (uint64_t)slot->number, builder);
+    SCOPED Bodies *bodies = bodies_of(builder, slot);
     for (size_t i = 0; i < bodies->count; i++) {
-        if (is_listed(roster, bodies->items[i]))
+        if (is_listed(builder, bodies->items[i]))
             body_add_slot(bodies->items[i], slot);
         else
-            roster_add(roster, bodies->items[i]);
+            roster_add(builder->roster, bodies->items[i]);
     }
 }
 
@@ -80,44 +81,47 @@ static void *parse_slots(Name name, const Blob *content, Error *error)
     return slots_read(name, bytes_of(content), error);
 }
 
-static void add_from_inis(Roster *roster, Map *described)
+static bool add_from_inis(RosterBuilder *builder, Map *described, Error *error)
 {
-    const Strings *names = store_names(roster->store);
+    const Strings *names = builder->names;
     for (size_t i = 0; i < names->count; i++) {
         Name name = names->items[i];
         if (!is_slot_ini(name))
             continue;
-        SCOPED IeSlots *slots = store_parse_if_sound(roster->store, name, parse_slots);
+        SCOPED IeSlots *slots = store_parse_if_sound(builder->store, name, parse_slots, error);
+        if (!slots && is_unreadable(error))
+            return false;
         for (size_t j = 0; slots && j < slots->count; j++)
             if (slots->items[j]->prefix)
-                add_described(roster, slots->items[j], described);
+                add_described(builder, slots->items[j], described);
     }
+    return true;
 }
 
 /* From the classic table */
 
-static bool explains_more(const Roster *roster, const Body *body)
+static bool explains_more(const RosterBuilder *builder, const Body *body)
 {
     for (size_t i = 0; i < body->art.files->count; i++)
-        if (!roster_explains(roster, body->art.files->names[i]))
-            return !body_looks_foreign(roster->store, body);
+        if (!roster_explains(builder->roster, body->art.files->names[i]))
+            return !body_looks_foreign(builder->store, body);
     return false;
 }
 
 /* Each row is asked once: the games that share it agree on its scheme. */
-static bool row_has_files(const Roster *roster, const ClassicSlot *row)
+static bool row_has_files(const RosterBuilder *builder, const ClassicSlot *row)
 {
     SCOPED IeSlot *slot = classic_slot(row, (ClassicGame)__builtin_ctz(row->games));
-    SCOPED Bodies *bodies = bodies_of(roster, slot);
+    SCOPED Bodies *bodies = bodies_of(builder, slot);
     for (size_t i = 0; i < bodies->count; i++)
-        if (!body_looks_foreign(roster->store, bodies->items[i]))
+        if (!body_looks_foreign(builder->store, bodies->items[i]))
             return true;
     return false;
 }
 
 /* The games number their slots differently. The one is taken that explains the most files and,
  * since a few creatures may be in several, the most lines of the IDS files. */
-static ClassicGame likeliest_game(const Roster *roster, const bool *present)
+static ClassicGame likeliest_game(const RosterBuilder *builder, const bool *present)
 {
     size_t votes[GAME_COUNT] = {0};
     for (size_t i = 0; i < classic_slot_count; i++) {
@@ -125,7 +129,7 @@ static ClassicGame likeliest_game(const Roster *roster, const bool *present)
             if (!(classic_slots[i].games >> game & 1))
                 continue;
             SCOPED IeSlot *slot = classic_slot(&classic_slots[i], game);
-            votes[game] += roster_listed_number(roster, slot) == SLOT_UNSET ? 1 : 2;
+            votes[game] += roster_listed_number(builder->roster, slot) == SLOT_UNSET ? 1 : 2;
         }
     }
     ClassicGame best = 0;
@@ -135,57 +139,57 @@ static ClassicGame likeliest_game(const Roster *roster, const bool *present)
     return best;
 }
 
-static void add_row(Roster *roster, const ClassicSlot *row, ClassicGame game, bool keeps_number)
+static void add_row(RosterBuilder *builder, const ClassicSlot *row, ClassicGame game,
+                    bool keeps_number)
 {
     SCOPED IeSlot *slot = classic_slot(row, game);
     if (!keeps_number)
         slot->number = SLOT_UNSET;
-    SCOPED Bodies *bodies = bodies_of(roster, slot);
+    SCOPED Bodies *bodies = bodies_of(builder, slot);
     for (size_t i = 0; i < bodies->count; i++) {
         Body *body = bodies->items[i];
-        if (!is_listed(roster, body)) {
-            if (explains_more(roster, body))
-                roster_add(roster, body);
+        if (!is_listed(builder, body)) {
+            if (explains_more(builder, body))
+                roster_add(builder->roster, body);
         } else if (keeps_number && !body->slots[0]->ini) {
             body_add_slot(body, slot);
         }
     }
 }
 
-static void equip_from(Roster *roster, size_t first)
+static void equip_from(RosterBuilder *builder, size_t first)
 {
-    for (size_t i = first; i < roster->count; i++)
-        roster_equip(roster, roster->bodies[i]);
+    for (size_t i = first; i < builder->roster->count; i++)
+        equip_body(builder, builder->roster->bodies[i]);
 }
 
-static void add_from_table(Roster *roster, const Map *described)
+static void add_from_table(RosterBuilder *builder, const Map *described)
 {
-    size_t first = roster->count;
+    size_t first = builder->roster->count;
     SCOPED bool *present = object_new(classic_slot_count * sizeof *present);
     for (size_t i = 0; i < classic_slot_count; i++)
-        present[i] = row_has_files(roster, &classic_slots[i]);
-    ClassicGame game = likeliest_game(roster, present);
+        present[i] = row_has_files(builder, &classic_slots[i]);
+    ClassicGame game = likeliest_game(builder, present);
     for (size_t i = 0; i < classic_slot_count; i++) {
         const ClassicSlot *row = &classic_slots[i];
         if (present[i] && row->games >> game & 1 && !map_get(described, row->number)) {
-            add_row(roster, row, game, true);
+            add_row(builder, row, game, true);
             present[i] = false;
         }
     }
     /* Mods bring creatures from other games, under slots that we cannot know. */
     for (size_t i = 0; i < classic_slot_count; i++)
         if (present[i])
-            add_row(roster, &classic_slots[i], (ClassicGame)__builtin_ctz(classic_slots[i].games),
+            add_row(builder, &classic_slots[i], (ClassicGame)__builtin_ctz(classic_slots[i].games),
                     false);
-    equip_from(roster, first);
+    equip_from(builder, first);
 }
 
-static uint64_t digest_shared_files(Store *store)
+static uint64_t digest_shared_files(Store *store, const Strings *names)
 {
     uint64_t digest = 0;
     for (const char *const *table = colour_tables; *table; table++)
         digest = hash_mix(digest, store_version(store, name_of(*table)));
-    const Strings *names = store_names(store);
     for (size_t i = names_lower_bound(names, "MOS");
          i < names->count && begins_with(names->items[i], "MOS"); i++)
         if (has_extension(names->items[i], "PVRZ"))
@@ -193,26 +197,37 @@ static uint64_t digest_shared_files(Store *store)
     return digest;
 }
 
-static Roster *take_census(Store *store)
+static bool load_slot_names(Roster *roster, Store *store, Error *error)
 {
-    Roster *roster = roster_new(store);
-    roster->animations = object_adopt(roster, load_ids(store, name_of("ANIMATE.IDS")));
-    roster->sounds = object_adopt(roster, load_ids(store, name_of("ANISND.IDS")));
-    roster->shared_digest = digest_shared_files(store);
-    SCOPED Map *described = map_new();
-    add_from_inis(roster, described);
-    equip_from(roster, 0);
-    add_from_table(roster, described);
-    roster_detect(roster);
-    return roster;
+    roster->animations = object_adopt(roster, load_ids(store, name_of("ANIMATE.IDS"), error));
+    if (!roster->animations && is_unreadable(error))
+        return false;
+    roster->sounds = object_adopt(roster, load_ids(store, name_of("ANISND.IDS"), error));
+    return roster->sounds || !is_unreadable(error);
 }
 
-Roster *census_roster(Store *store)
+static void *take_census(const void *request, Error *error)
 {
-    static const char tag;
-    uint64_t key = hash_pointer(store_generation(store), &tag);
-    Roster *roster = cache_get(store_cache(store), key);
-    if (roster)
-        return roster;
-    return cache_put(store_cache(store), key, take_census(store));
+    Store *store = *(Store *const *)request;
+    const Strings *names = store_names(store, error);
+    SCOPED Roster *roster = roster_new();
+    if (!names || !load_slot_names(roster, store, error))
+        return NULL;
+    roster->shared_digest = digest_shared_files(store, names);
+    SCOPED Map *layer_sets = map_new();
+    SCOPED Map *described = map_new();
+    RosterBuilder builder = {roster, store, names, layer_sets};
+    if (!add_from_inis(&builder, described, error))
+        return NULL;
+    equip_from(&builder, 0);
+    add_from_table(&builder, described);
+    if (!detect_creatures(&builder, error))
+        return NULL;
+    return hold(roster);
+}
+
+Roster *census_roster(Store *store, Error *error)
+{
+    static const CacheType type = {.build = take_census, .is_pinned = true};
+    return cache_obtain(store_cache(store), &type, store_generation(store), &store, error);
 }

@@ -4,5 +4,6 @@
 
 #include "roster.h"
 
-/* The roster of the store as it is now. It is worked out once for each change. */
-Roster *census_roster(Store *store);
+/* The roster of the store as it is now, which is worked out once for each change. NULL only if
+ * something cannot be read just now. */
+Roster *census_roster(Store *store, Error *error);

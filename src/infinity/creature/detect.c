@@ -118,59 +118,77 @@ static bool cut_prefix(const Candidate *candidate, PrefixForm form, size_t ancho
         return false;
     snprintf(prefix, room, "%.*s", (int)length, file);
     bool is_armoured = isdigit((unsigned char)file[length - 1]);
-    return form == PREFIX_ARMOURED    ? is_armoured
-           : form == PREFIX_CHARACTER ? is_armoured && *file == 'C'
-                                      : true;
+    if (form == PREFIX_CHARACTER)
+        return is_armoured && *file == 'C';
+    return form != PREFIX_ARMOURED || is_armoured;
 }
 
 /* Counts the unexplained files among the suffixes, or those that are lacking. */
-static int count_files(const Roster *roster, const char *prefix, const char *suffixes, bool present)
+static int count_files(const RosterBuilder *builder, const char *prefix, const char *suffixes,
+                       bool present)
 {
     int count = 0;
     for (const char *at = suffixes; at && *at; at += strspn(at, " ")) {
         char suffix[16];
         int length = (int)strcspn(at, " ");
         snprintf(suffix, sizeof suffix, "%.*s" EXTENSION, length, at);
-        Name file = existing_file(roster->store, prefix, suffix);
-        count += (file && !roster_explains(roster, file)) == present;
+        Name file = existing_file(builder->store, prefix, suffix);
+        count += (file && !roster_explains(builder->roster, file)) == present;
         at += length;
     }
     return count;
 }
 
+/* A new file that is not stored yet has no source, and will be loose. */
 static bool is_loose(Store *store, Name file)
 {
-    const SourceKind *kind = store_source_of(store, file)->kind;
-    return kind == &folder_source || kind == &file_source;
+    const Source *source = store_source_of(store, file);
+    return !source || source->kind == &folder_source || source->kind == &file_source;
 }
 
 /* Icons and scenery have such names by accident, but not a cycle for each side. */
-static bool has_the_cycles(Store *store, const SchemeSign *sign, Name file)
+static bool fits_cycle_count(const SchemeSign *sign, int count)
 {
-    int count = load_cycle_count(store, file);
     return sign->cycles ? count == sign->cycles : count < 0 || count >= FEWEST_SIDES;
 }
 
-static void try_sign(Roster *roster, const SchemeSign *sign, const Candidate *candidate)
+/* The new body that a file belongs to if the sign holds, going by names alone; else NULL. */
+static Body *match_names(const RosterBuilder *builder, const SchemeSign *sign,
+                         const Candidate *candidate)
 {
     char prefix[256];
     Name file = candidate->file;
     int anchor = find_anchor(candidate, sign->anchors);
-    if (anchor < 0 || roster_explains(roster, file) ||
-        (sign->loose_only && !is_loose(roster->store, file)) ||
+    if (anchor < 0 || roster_explains(builder->roster, file) ||
+        (sign->loose_only && !is_loose(builder->store, file)) ||
         !cut_prefix(candidate, sign->form, (size_t)anchor, prefix, sizeof prefix) ||
-        count_files(roster, prefix, sign->all_of, false) ||
-        count_files(roster, prefix, sign->some_of, true) < sign->needed)
-        return;
+        count_files(builder, prefix, sign->all_of, false) ||
+        count_files(builder, prefix, sign->some_of, true) < sign->needed)
+        return NULL;
     SCOPED IeSlot *slot = slot_new(&schemes[sign->scheme], SLOT_UNSET);
     slot->prefix = name_of(prefix);
-    if (roster_find(roster, slot->scheme, slot->prefix))
-        return;
-    SCOPED Body *body = body_survey(roster->store, slot, slot->prefix);
-    if (body && file_set_has(body->art.files, file) && has_the_cycles(roster->store, sign, file)) {
-        roster_add(roster, body);
-        roster_equip(roster, body);
+    if (roster_find(builder->roster, slot->scheme, slot->prefix))
+        return NULL;
+    SCOPED Body *body = body_survey(builder->store, builder->names, slot, slot->prefix);
+    if (!body || !file_set_has(body->art.files, file))
+        return NULL;
+    return hold(body);
+}
+
+static bool try_sign(RosterBuilder *builder, const SchemeSign *sign, const Candidate *candidate,
+                     Error *error)
+{
+    SCOPED Body *body = match_names(builder, sign, candidate);
+    if (!body)
+        return true;
+    int cycles;
+    if (!load_cycle_count(builder->store, candidate->file, &cycles, error))
+        return false;
+    if (fits_cycle_count(sign, cycles)) {
+        roster_add(builder->roster, body);
+        equip_body(builder, body);
     }
+    return true;
 }
 
 /* The layers of characters that are absent look just like bodies. */
@@ -189,19 +207,21 @@ static int compare_candidates(const void *a, const void *b)
     return strcmp(first->file, second->file);
 }
 
-void roster_detect(Roster *roster)
+bool detect_creatures(RosterBuilder *builder, Error *error)
 {
-    const Strings *names = store_names(roster->store);
+    const Strings *names = builder->names;
     SCOPED Candidate *candidates = object_new(names->count * sizeof *candidates);
     size_t count = 0;
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i], *dot = strrchr(name, '.');
         if (dot && strcmp(dot, EXTENSION) == 0 && !is_equipment(name) &&
-            !roster_explains(roster, name))
+            !roster_explains(builder->roster, name))
             candidates[count++] = (Candidate){name, (size_t)(dot - name)};
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         for (size_t j = 0; j < count; j++)
-            try_sign(roster, &signs[i], &candidates[j]);
+            if (!try_sign(builder, &signs[i], &candidates[j], error))
+                return false;
+    return true;
 }

@@ -3,5 +3,6 @@
 
 #include "roster.h"
 
-/* Adds and equips the creatures that the names and cycle counts of unexplained files show. */
-void roster_detect(Roster *roster);
+/* Adds and equips the creatures that the names and cycle counts of unexplained files show. Fails
+ * only if a file cannot be read just now. */
+bool detect_creatures(RosterBuilder *builder, Error *error);

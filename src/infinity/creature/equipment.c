@@ -91,31 +91,32 @@ static IeLayer describe(Artwork art, LayerStyle style)
     return (IeLayer){name_for_tree(bytes_of_text(folder), false), depth, art, NULL};
 }
 
-static void mark_as_layers(Roster *roster, const FileSet *files, const Body *body)
+static void mark_as_layers(RosterBuilder *builder, const FileSet *files, const Body *body)
 {
     for (size_t i = 0; i < files->count; i++)
-        map_put(roster->layered, key_of(files->names[i]), body);
+        map_put(builder->roster->layered, key_of(files->names[i]), body);
 }
 
 /* MSKASDE could be the sword's DE, but is the E file of the body's SD. */
-static FileSet *without_bodies(const Roster *roster, const FileSet *files)
+static FileSet *without_bodies(const RosterBuilder *builder, const FileSet *files)
 {
     FileSet *kept = file_set_new();
     for (size_t i = 0; i < files->count; i++)
-        if (!map_get(roster->owners, key_of(files->names[i])))
-            file_set_add(kept, roster->store, files->names[i]);
+        if (!map_get(builder->roster->owners, key_of(files->names[i])))
+            file_set_add(kept, builder->store, files->names[i]);
     return kept;
 }
 
-static void try_code(Roster *roster, const Body *body, IeLayerSet *set, Artwork art, Map *tried)
+static void try_code(RosterBuilder *builder, const Body *body, IeLayerSet *set, Artwork art,
+                     Map *tried)
 {
     if (map_get(tried, key_of(art.code)))
         return;
     map_put(tried, key_of(art.code), art.code);
-    body_gather(roster->store, body, &art);
+    body_gather(builder->store, body, &art);
     SCOPED FileSet *gathered = art.files;
-    art.files = object_adopt(set, without_bodies(roster, gathered));
-    mark_as_layers(roster, art.files, body);
+    art.files = object_adopt(set, without_bodies(builder, gathered));
+    mark_as_layers(builder, art.files, body);
     if (art.files->count)
         APPEND(set, set->layers, set->count) = describe(art, body->scheme->layers);
 }
@@ -127,18 +128,19 @@ static Name code_at(const char *text, size_t length)
 }
 
 /* Borrowed. The codes to try are read off the names that begin with the prefix. */
-static const IeLayerSet *layers_under(Roster *roster, const Body *body, Name prefix)
+static const IeLayerSet *layers_under(RosterBuilder *builder, const Body *body, Name prefix)
 {
     uint64_t key = hash_pointer(hash_pointer(0, body->scheme), prefix);
-    IeLayerSet *set = map_get(roster->layer_sets, key);
+    IeLayerSet *set = map_get(builder->layer_sets, key);
     if (set)
         return set;
-    map_put(roster->layer_sets, key, set = object_adopt(roster, NEW(IeLayerSet)));
+    set = object_adopt(builder->roster, NEW(IeLayerSet));
+    map_put(builder->layer_sets, key, set);
     LayerStyle style = body->scheme->layers;
     size_t start = strlen(prefix) + strcspn(body->scheme->moves->whole, "w") - 1;
     size_t length = style == LAYERS_BY_LETTER ? 1 : 2;
     SCOPED Map *tried = map_new();
-    const Strings *names = store_names(roster->store);
+    const Strings *names = builder->names;
     for (size_t i = names_lower_bound(names, prefix);
          i < names->count && begins_with(names->items[i], prefix); i++) {
         const char *name = names->items[i];
@@ -147,7 +149,7 @@ static const IeLayerSet *layers_under(Roster *roster, const Body *body, Name pre
             continue;
         bool off_hand = style == LAYERS_BY_HEIGHT && name[start + length] == OFF_HAND_MARK;
         Artwork art = {prefix, .code = code_at(name + start, length + off_hand)};
-        try_code(roster, body, set, art, tried);
+        try_code(builder, body, set, art, tried);
     }
     return set;
 }
@@ -161,14 +163,15 @@ static void add_layer(Body *body, IeLayer layer)
 }
 
 /* Files like the body's own under another prefix. */
-static void add_companion(Roster *roster, Body *body, Name prefix, const char *folder, Depth depth)
+static void add_companion(RosterBuilder *builder, Body *body, Name prefix, const char *folder,
+                          Depth depth)
 {
     if (!prefix || prefix == body->art.prefix)
         return;
     Artwork art = {prefix, .split = body->art.split};
-    body_gather(roster->store, body, &art);
+    body_gather(builder->store, body, &art);
     object_adopt(body, art.files);
-    mark_as_layers(roster, art.files, body);
+    mark_as_layers(builder, art.files, body);
     if (art.files->count)
         add_layer(body, (IeLayer){name_of(folder), depth, art, NULL});
 }
@@ -221,34 +224,35 @@ static bool is_helmet(const IeLayer *layer)
     return layer->depth == DEPTH_HELMET;
 }
 
-static void add_layers_of_height(Roster *roster, Body *body, Name height,
+static void add_layers_of_height(RosterBuilder *builder, Body *body, Name height,
                                  bool (*wanted)(const IeLayer *))
 {
     const IeSlot *slot = body->slots[0];
-    const IeLayerSet *set = height ? layers_under(roster, body, height) : NULL;
+    const IeLayerSet *set = height ? layers_under(builder, body, height) : NULL;
     for (size_t i = 0; set && i < set->count; i++) {
         IeLayer layer = set->layers[i];
         bool is_hidden = is_helmet(&layer) ? !slot->wears_helmet : slot->hides_weapons > 0;
         if (is_hidden || (wanted && !wanted(&layer)))
             continue;
         if (is_shield(&layer))
-            layer.doll = layer_doll(roster->store, slot->shield_height, layer.art.code);
+            layer.doll = layer_doll(builder->store, slot->shield_height, layer.art.code);
         if (!layer.doll)
-            layer.doll = layer_doll(roster->store, height, layer.art.code);
+            layer.doll = layer_doll(builder->store, height, layer.art.code);
         if (layer.doll)
-            map_put(roster->layered, key_of(layer.doll), body);
+            map_put(builder->roster->layered, key_of(layer.doll), body);
         add_layer(body, layer);
     }
 }
 
-static void add_doll(const Roster *roster, Body *body, const char *stem, const char *variant)
+static void add_doll(const RosterBuilder *builder, Body *body, const char *stem,
+                     const char *variant)
 {
     SCOPED char *name = text_format("%s%sINV", stem, variant);
-    file_set_add(body->dolls, roster->store, find_doll(roster->store, name));
+    file_set_add(body->dolls, builder->store, find_doll(builder->store, name));
 }
 
 /* Classes that share a body have dolls of their own, and so do gnomes and half-orcs. */
-static void add_class_dolls(const Roster *roster, Body *body)
+static void add_class_dolls(const RosterBuilder *builder, Body *body)
 {
     const char *prefix = body->art.prefix;
     if (strlen(prefix) != CHARACTER_PREFIX_LENGTH || *prefix != 'C')
@@ -259,48 +263,48 @@ static void add_class_dolls(const Roster *roster, Body *body)
         for (const char *class_letter = classes; *class_letter; class_letter++) {
             char stem[] = {'C', *race, prefix[2], *class_letter, prefix[4], 0};
             /* One that has a body of its own belongs there. */
-            if (!existing_file(roster->store, stem, "G1.BAM"))
-                add_doll(roster, body, stem, "");
+            if (!existing_file(builder->store, stem, "G1.BAM"))
+                add_doll(builder, body, stem, "");
         }
     }
 }
 
-static void equip_character(Roster *roster, Body *body)
+static void equip_character(RosterBuilder *builder, Body *body)
 {
     const IeSlot *slot = body->slots[0];
-    add_layers_of_height(roster, body, slot->helmet_height, is_helmet);
-    add_layers_of_height(roster, body, slot->shield_height, is_shield);
-    add_layers_of_height(roster, body, slot->height ? slot->height : usual_height(body), NULL);
+    add_layers_of_height(builder, body, slot->helmet_height, is_helmet);
+    add_layers_of_height(builder, body, slot->shield_height, is_shield);
+    add_layers_of_height(builder, body, slot->height ? slot->height : usual_height(body), NULL);
     if (is_old(body))
-        add_companion(roster, body, slot->shadow ? slot->shadow : name_of("CSHD"), "shadow",
+        add_companion(builder, body, slot->shadow ? slot->shadow : name_of("CSHD"), "shadow",
                       DEPTH_SHADOW);
     const char *armour = body->art.prefix + strlen(body->art.prefix) - 1;
     for (size_t i = 0; i < body->slot_count; i++)
         if (body->slots[i]->doll)
-            add_doll(roster, body, body->slots[i]->doll, armour);
-    add_class_dolls(roster, body);
+            add_doll(builder, body, body->slots[i]->doll, armour);
+    add_class_dolls(builder, body);
 }
 
-static void equip_monster(Roster *roster, Body *body)
+static void equip_monster(RosterBuilder *builder, Body *body)
 {
     const IeLayerSet *set =
-        body->scheme->layers ? layers_under(roster, body, body->art.prefix) : NULL;
+        body->scheme->layers ? layers_under(builder, body, body->art.prefix) : NULL;
     for (size_t i = 0; set && i < set->count; i++)
         add_layer(body, set->layers[i]);
     const IeSlot *slot = body->slots[0];
-    add_companion(roster, body, slot->shadow, "shadow", DEPTH_SHADOW);
-    add_companion(roster, body, slot->overlay, slot->ini ? "glow" : "overlay", DEPTH_OVERLAY);
+    add_companion(builder, body, slot->shadow, "shadow", DEPTH_SHADOW);
+    add_companion(builder, body, slot->overlay, slot->ini ? "glow" : "overlay", DEPTH_OVERLAY);
     /* Here a digit stands for a colour. */
     for (char digit[] = "0"; *digit <= '9'; ++*digit)
-        add_doll(roster, body, body->art.prefix, digit);
+        add_doll(builder, body, body->art.prefix, digit);
 }
 
-void roster_equip(Roster *roster, Body *body)
+void equip_body(RosterBuilder *builder, Body *body)
 {
-    add_doll(roster, body, body->art.prefix, "");
+    add_doll(builder, body, body->art.prefix, "");
     if (body->scheme->layers == LAYERS_BY_HEIGHT)
-        equip_character(roster, body);
+        equip_character(builder, body);
     else
-        equip_monster(roster, body);
-    mark_as_layers(roster, body->dolls, body);
+        equip_monster(builder, body);
+    mark_as_layers(builder, body->dolls, body);
 }

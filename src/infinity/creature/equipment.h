@@ -4,4 +4,4 @@
 #include "roster.h"
 
 /* Adds the layers and paper dolls that fit a body. Other bodies' files are no layers. */
-void roster_equip(Roster *roster, Body *body);
+void equip_body(RosterBuilder *builder, Body *body);

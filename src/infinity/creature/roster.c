@@ -7,14 +7,12 @@ static uint64_t key_for(const Scheme *scheme, Name prefix)
     return hash_pointer(hash_pointer(0, scheme), prefix);
 }
 
-Roster *roster_new(Store *store)
+Roster *roster_new(void)
 {
     Roster *roster = NEW(Roster);
-    roster->store = store;
     roster->by_scheme_and_prefix = object_adopt(roster, map_new());
     roster->owners = object_adopt(roster, map_new());
     roster->layered = object_adopt(roster, map_new());
-    roster->layer_sets = object_adopt(roster, map_new());
     return roster;
 }
 

@@ -7,19 +7,25 @@
 
 /* An object. */
 typedef struct {
-    Store *store;
     const Ids *animations, *sounds; /* ANIMATE.IDS and ANISND.IDS, or NULL */
     Body **bodies;
     size_t count;
     Map *by_scheme_and_prefix;
     Map *owners;            /* of each body's file, the first Body */
     Map *layered;           /* of each layer's or doll's file, the first Body that it fits */
-    Map *layer_sets;        /* equipment.c's own */
     uint64_t shared_digest; /* of the versions of the colour tables and the PVRZ pages */
 } Roster;
 
+/* A roster in the making, with what is needed only until it is whole. */
+typedef struct {
+    Roster *roster;
+    Store *store;
+    const Strings *names; /* the store's */
+    Map *layer_sets;      /* of each scheme and prefix, the layers that were found there */
+} RosterBuilder;
+
 /* An empty one. census.h gives that of a game. */
-Roster *roster_new(Store *store);
+Roster *roster_new(void);
 /* Borrowed, or NULL. */
 Body *roster_find(const Roster *roster, const Scheme *scheme, Name prefix);
 /* Takes a hold of its own. */

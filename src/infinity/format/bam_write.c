@@ -6,10 +6,8 @@
 
 #include <string.h>
 
-#define MOST_FRAMES 65535
-#define MOST_CYCLES 255
 #define MOST_LOOKUPS 65535
-/* The whole file is compressed again for each frame that is saved. */
+/* The whole file is compressed again for each change, while the user waits. */
 #define COMPRESSION_LEVEL 1
 
 static void *copy_array(void *owner, const void *items, size_t count, size_t size)
@@ -72,8 +70,8 @@ static Rect stored_box(const Bam *bam, const Bitmap *bitmap)
 
 static bool add_frame(Bam *bam, Error *error)
 {
-    if (bam->frame_count == MOST_FRAMES)
-        return FAIL(error, EFBIG, "a BAM holds at most %d frames", MOST_FRAMES);
+    if (bam->frame_count == BAM_MOST_FRAMES)
+        return FAIL(error, EFBIG, "a BAM holds at most %d frames", BAM_MOST_FRAMES);
     /* A number that stood for no frame must not come to mean the new one. */
     for (size_t i = 0; i < bam->lookup_count; i++)
         if (bam->lookup[i] == bam->frame_count)
@@ -108,10 +106,10 @@ static size_t find_list(const BamCycle *cycles, size_t count, const uint16_t *lo
 /* Cycles may overlap in the lookup table, so it is laid out anew. */
 bool bam_set_cycle(Bam *bam, size_t cycle, const uint32_t *frames, size_t count, Error *error)
 {
-    if (cycle >= MOST_CYCLES)
-        return FAIL(error, EFBIG, "a BAM holds at most %d cycles", MOST_CYCLES);
+    if (cycle >= BAM_MOST_CYCLES)
+        return FAIL(error, EFBIG, "a BAM holds at most %d cycles", BAM_MOST_CYCLES);
     size_t cycle_count = MAX(bam->cycle_count, cycle + 1), used = 0;
-    BamCycle cycles[MOST_CYCLES];
+    BamCycle cycles[BAM_MOST_CYCLES];
     SCOPED uint16_t *lookup = object_new((2 * (size_t)MOST_LOOKUPS + count) * sizeof *lookup);
     for (size_t i = 0; i < cycle_count; i++) {
         size_t length = i == cycle ? count : bam->cycles[i].length;

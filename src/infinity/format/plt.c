@@ -45,14 +45,21 @@ void plt_decode(const Plt *plt, Pixel *pixels)
             *pixels++ = pixel_from(plt->bytes.data + offset_of(plt, column, row));
 }
 
-Blob *plt_write(const Plt *plt, const Bitmap *picture, Error *error)
+bool plt_check_picture(const Plt *plt, const Bitmap *picture, Error *error)
 {
     Rect box = plt->box;
-    if (rect_area(rect_union(box, bitmap_bounds(picture))) != rect_area(box))
-        return FAIL_NULL(error, EFBIG,
-                         "the picture leaves the doll's %d x %d pixels; a PLT has no offset, so "
-                         "growing it would shift it in the game",
-                         box.width, box.height);
+    return rect_area(rect_union(box, bitmap_bounds(picture))) == rect_area(box) ||
+           FAIL(error, EFBIG,
+                "the picture leaves the doll's %d x %d pixels; a PLT has no offset, so "
+                "growing it would shift it in the game",
+                box.width, box.height);
+}
+
+Blob *plt_write(const Plt *plt, const Bitmap *picture, Error *error)
+{
+    if (!plt_check_picture(plt, picture, error))
+        return NULL;
+    Rect box = plt->box;
     Blob *out = blob_copy(plt->bytes);
     for (int row = 0; row < box.height; row++) {
         for (int column = 0; column < box.width; column++) {

@@ -19,6 +19,7 @@ typedef struct {
 
 bool plt_read(Bytes bytes, Plt *plt, Error *error);
 void plt_decode(const Plt *plt, Pixel *pixels);
-/* The file with a new picture, which must fit its box. Pixels that are as before keep their bytes.
- */
+/* A new picture must fit the file's box. */
+bool plt_check_picture(const Plt *plt, const Bitmap *picture, Error *error);
+/* The file with a new picture. Pixels that are as before keep their bytes. */
 Blob *plt_write(const Plt *plt, const Bitmap *picture, Error *error);

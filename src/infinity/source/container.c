@@ -32,9 +32,13 @@ const File *container_file(Container *container, Error *error)
     if (container->file)
         return container->file;
     SCOPED File *file = file_open(container->path, error);
-    if (file && file_facts(container->path).stamp != container->stamp)
+    FileFacts facts;
+    if (!file || !file_examine(container->path, &facts, error))
+        return NULL;
+    if (facts.stamp != container->stamp)
         return FAIL_NULL(error, EAGAIN, "%s: another program is changing it", container->path);
-    return container->file = hold(file);
+    container->file = hold(file);
+    return container->file;
 }
 
 static bool read_header(Container *container, Bytes head, Error *error)
@@ -65,9 +69,14 @@ Container *container_open(const char *path, Error *error)
     SCOPED Container *container = NEW(Container);
     object_on_destroy(container, destroy);
     container->path = object_adopt(container, text_format("%s", path));
-    container->stamp = file_facts(path).stamp;
+    FileFacts facts;
+    if (!file_examine(path, &facts, error))
+        return NULL;
+    container->stamp = facts.stamp;
     const File *file = container_file(container, error);
-    SCOPED Blob *head = file ? file_read(file, 0, MIN(file->size, LONGEST_HEADER), error) : NULL;
+    if (!file)
+        return NULL;
+    SCOPED Blob *head = file_read(file, 0, MIN(file->size, LONGEST_HEADER), error);
     if (!head)
         return NULL;
     if (!read_header(container, bytes_of(head), error))
@@ -79,10 +88,12 @@ Container *container_open(const char *path, Error *error)
 static bool index_blocks(Container *container, uint64_t offset, Error *error)
 {
     const File *file = container_file(container, error);
+    if (!file)
+        return false;
     ContainerBlock last = {.stored_size = container->header_size};
     if (container->block_count)
         last = container->blocks[container->block_count - 1];
-    while (file && last.start + last.size <= offset) {
+    while (last.start + last.size <= offset) {
         uint8_t header[CONTAINER_BLOCK_HEADER];
         last.start += last.size;
         last.stored_start += last.stored_size;
@@ -99,7 +110,7 @@ static bool index_blocks(Container *container, uint64_t offset, Error *error)
                         file->path, last.stored_start);
         APPEND(container, container->blocks, container->block_count) = last;
     }
-    return file;
+    return true;
 }
 
 static size_t block_number(const Container *container, uint64_t offset)
@@ -140,29 +151,31 @@ static bool inflate_block(Container *container, size_t number, Error *error)
            FAIL_IN(error, "%s: the block at offset %" PRIu64, container->path, block->stored_start);
 }
 
-static bool read_blocks(Container *container, uint64_t offset, uint64_t size, Blob *out,
-                        Error *error)
+static Blob *read_blocks(Container *container, uint64_t offset, uint64_t size, Error *error)
 {
     if (!index_blocks(container, offset + size - 1, error))
-        return false;
+        return NULL;
+    SCOPED Blob *out = blob_new();
     for (size_t number = block_number(container, offset); out->size < size; number++) {
         if (!inflate_block(container, number, error))
-            return false;
+            return NULL;
         const Blob *plain = container->inflated;
         size_t skipped = (size_t)(offset + out->size - container->blocks[number].start);
         blob_append(out, plain->data + skipped,
                     MIN(plain->size - skipped, (size_t)size - out->size));
     }
-    return true;
+    return hold(out);
 }
 
-static bool read_stream(Container *container, uint64_t offset, uint64_t size, Blob *out,
-                        Error *error)
+static Blob *read_stream(Container *container, uint64_t offset, uint64_t size, Error *error)
 {
     if (!container->inflater)
         container->inflater =
             inflater_new(container->file, container->header_size, container->size);
-    return inflater_read(container->inflater, offset, size, out, error);
+    SCOPED Blob *out = blob_new();
+    if (!inflater_read(container->inflater, offset, size, out, error))
+        return NULL;
+    return hold(out);
 }
 
 Blob *container_read(Container *container, uint64_t offset, uint64_t size, Error *error)
@@ -174,15 +187,16 @@ Blob *container_read(Container *container, uint64_t offset, uint64_t size, Error
         return NULL;
     if (container->form == CONTAINER_PLAIN)
         return file_read(file, offset, size, error);
-    bool inside = offset <= container->size && size <= container->size - offset;
-    if (!inside || size > LIMIT_RESOURCE)
-        return FAIL_NULL(error, inside ? EFBIG : EDAMAGED,
-                         "%s: inflated offset %" PRIu64 ": %" PRIu64 " bytes %s", file->path,
-                         offset, size,
-                         inside ? "are over the limit of 256 MiB" : "run past the end");
-    SCOPED Blob *out = blob_new();
-    bool done = container->form == CONTAINER_BLOCKS
-                    ? read_blocks(container, offset, size, out, error)
-                    : read_stream(container, offset, size, out, error);
-    return done ? hold(out) : NULL;
+    if (offset > container->size || size > container->size - offset)
+        return FAIL_NULL(error, EDAMAGED,
+                         "%s: inflated offset %" PRIu64 ": %" PRIu64 " bytes run past the end",
+                         file->path, offset, size);
+    if (size > LIMIT_RESOURCE)
+        return FAIL_NULL(error, EFBIG,
+                         "%s: inflated offset %" PRIu64 ": %" PRIu64
+                         " bytes are over the limit of 256 MiB",
+                         file->path, offset, size);
+    if (container->form == CONTAINER_BLOCKS)
+        return read_blocks(container, offset, size, error);
+    return read_stream(container, offset, size, error);
 }

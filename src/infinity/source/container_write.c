@@ -27,7 +27,9 @@ static bool write_header(ContainerWriter *writer, uint64_t size, Error *error)
 {
     Container *old = writer->old;
     const File *file = container_file(old, error);
-    SCOPED Blob *header = file ? file_read(file, 0, old->header_size, error) : NULL;
+    if (!file)
+        return false;
+    SCOPED Blob *header = file_read(file, 0, old->header_size, error);
     if (!header)
         return false;
     put_u32(header->data + header->size - (old->form == CONTAINER_STREAM ? 8 : 4), size);
@@ -48,9 +50,11 @@ ContainerWriter *container_rewrite(Container *old, uint64_t size, Transaction *t
             return FAIL_NULL(error, ENOMEM, "%s: out of memory", old->path);
         object_on_destroy(writer, end_stream);
     }
-    bool begun = transaction_open(transaction, old->path, error) &&
-                 (old->form == CONTAINER_PLAIN || write_header(writer, size, error));
-    return begun ? hold(writer) : NULL;
+    if (!transaction_open(transaction, old->path, error))
+        return NULL;
+    if (old->form != CONTAINER_PLAIN && !write_header(writer, size, error))
+        return NULL;
+    return hold(writer);
 }
 
 static bool end_block(ContainerWriter *writer, Error *error)
@@ -128,7 +132,8 @@ static bool copy_blocks(ContainerWriter *writer, uint64_t offset, uint64_t end, 
     if (!container_find_block(writer->old, offset, &first, error) ||
         !container_find_block(writer->old, end - 1, &last, error))
         return false;
-    bool cuts_first = first.start<offset, cuts_last = last.start + last.size> end;
+    bool cuts_first = first.start < offset;
+    bool cuts_last = last.start + last.size > end;
     uint64_t from = first.start + (cuts_first ? first.size : 0);
     uint64_t to = last.start + (cuts_last ? 0 : last.size);
     if (from >= to)

@@ -22,79 +22,130 @@ static const struct {
     {IN_USER, "portraits"},    {IN_USER, "characters"},
 };
 
-char *install_find_key(const char *folder)
+char *install_find_key(const char *folder, Error *error)
 {
-    SCOPED char *path = folder_find(folder, "chitin.key");
+    SCOPED char *path = folder_find(folder, "chitin.key", error);
+    if (!path && !is_unreadable(error))
+        path = folder_find(folder, "mod.key", error);
+    FileFacts facts;
+    if (!path || !file_examine(path, &facts, error))
+        return NULL;
+    if (!facts.is_file)
+        return FAIL_NULL(error, ENOENT, "%s: not a file", path);
+    return hold(path);
+}
+
+char *install_find_folder(const char *parent, const char *name, Error *error)
+{
+    SCOPED char *path = folder_find(parent, name, error);
+    FileFacts facts;
+    if (!path || !file_examine(path, &facts, error))
+        return NULL;
+    if (!facts.is_folder)
+        return FAIL_NULL(error, ENOTDIR, "%s: not a folder", path);
+    return hold(path);
+}
+
+char *install_read_settings(const char *folder, const char *name, Error *error)
+{
+    SCOPED char *path = folder_find(folder, name, error);
     if (!path)
-        path = folder_find(folder, "mod.key");
-    return path && file_facts(path).is_file ? hold(path) : NULL;
+        return NULL;
+    SCOPED Blob *content = file_head(path, LIMIT_INI, error);
+    if (!content)
+        return NULL;
+    return text_decode(bytes_of(content), error);
 }
 
-char *install_read_settings(const char *folder, const char *name)
+/* The next quoted string after a mark in a Lua file. */
+static char *lua_string_after(const char *folder, const char *name, const char *mark, Error *error)
 {
-    Error ignored;
-    SCOPED char *path = folder ? folder_find(folder, name) : NULL;
-    SCOPED Blob *content = path ? file_head(path, LIMIT_INI) : NULL;
-    return content ? text_decode(bytes_of(content), &ignored) : NULL;
+    SCOPED char *text = install_read_settings(folder, name, error);
+    if (!text)
+        return NULL;
+    const char *found = strstr(text, mark);
+    if (!found)
+        return FAIL_NULL(error, ENOENT, "%s/%s: it has no %s", folder, name, mark);
+    const char *open = strpbrk(found + strlen(mark), "'\"");
+    if (!open || !strchr(open + 1, *open))
+        return FAIL_NULL(error, EDAMAGED, "%s/%s: no string follows %s", folder, name, mark);
+    const char *start = open + 1, *end = strchr(start, *open);
+    return text_copy((Bytes){(const uint8_t *)start, (size_t)(end - start)});
 }
 
-/* The next quoted string after a mark in a Lua file, or NULL. */
-static char *lua_string_after(const char *folder, const char *name, const char *mark)
-{
-    SCOPED char *text = install_read_settings(folder, name);
-    const char *found = text ? strstr(text, mark) : NULL;
-    const char *open = found ? strpbrk(found + strlen(mark), "'\"") : NULL;
-    const char *close = open ? strchr(open + 1, *open) : NULL;
-    return close ? text_copy((Bytes){(const uint8_t *)open + 1, (size_t)(close - open - 1)}) : NULL;
-}
-
-/* Where an Enhanced Edition keeps what belongs to the player, or NULL. */
-static char *find_user_folder(const char *game)
+/* Where an Enhanced Edition keeps what belongs to the player. */
+static char *find_user_folder(const char *game, Error *error)
 {
     static const char *const parents[] = {".local/share", "Documents"};
-    SCOPED char *title = lua_string_after(game, "engine.lua", "engine_name");
+    SCOPED char *title = lua_string_after(game, "engine.lua", "engine_name", error);
+    if (!title)
+        return NULL;
     const char *home = getenv("HOME");
-    for (size_t i = 0; title && home && i < COUNT_OF(parents); i++) {
+    for (size_t i = 0; home && i < COUNT_OF(parents); i++) {
         SCOPED char *parent = path_join(home, parents[i]);
-        char *folder = folder_find(parent, title);
-        if (folder)
+        char *folder = folder_find(parent, title, error);
+        if (folder || is_unreadable(error))
             return folder;
     }
-    return NULL;
+    return FAIL_NULL(error, ENOENT, "%s: the player has no folder for it", game);
 }
 
-static char *find_language_folder(const char *game, const char *user)
+static char *find_chosen_language(const char *game, const char *languages, Error *error)
 {
-    SCOPED char *languages = folder_find(game, "lang");
+    SCOPED char *user = find_user_folder(game, error);
+    if (!user)
+        return NULL;
+    SCOPED char *chosen = lua_string_after(user, "baldur.lua", "'Language','Text'", error);
+    if (!chosen)
+        return NULL;
+    return folder_find(languages, chosen, error);
+}
+
+char *install_language_folder(const char *game, Error *error)
+{
+    SCOPED char *languages = folder_find(game, "lang", error);
     if (!languages)
         return NULL;
-    SCOPED char *chosen = lua_string_after(user, "baldur.lua", "'Language','Text'");
-    char *folder = chosen ? folder_find(languages, chosen) : NULL;
-    return folder ? folder : folder_find(languages, USUAL_LANGUAGE);
+    char *folder = find_chosen_language(game, languages, error);
+    if (folder || is_unreadable(error))
+        return folder;
+    return folder_find(languages, USUAL_LANGUAGE, error);
+}
+
+/* It is added even if it does not exist, since the first save makes it. */
+static bool add_override(Store *store, const char *game, Error *error)
+{
+    SCOPED char *path = folder_find(game, "override", error);
+    if (!path && is_unreadable(error))
+        return false;
+    if (!path)
+        path = path_join(game, "override");
+    return store_add(store, (Layer){&folder_source, path, .takes = any_name}, error);
+}
+
+static bool add_if_present(Store *store, const char *parent, const char *name, Error *error)
+{
+    SCOPED char *path = install_find_folder(parent, name, error);
+    if (!path)
+        return !is_unreadable(error);
+    return store_add(store, (Layer){.kind = &folder_source, .path = path}, error);
 }
 
 bool install_add_loose_folders(Store *store, const char *folder, Error *error)
 {
-    SCOPED char *found = folder_find(folder, "override");
-    SCOPED char *override = found ? hold(found) : path_join(folder, "override");
-    Layer lowest = {.kind = &folder_source, .path = override, .takes = any_name};
-    if (!store_add(store, lowest, error))
+    if (!add_override(store, folder, error))
         return false;
-    SCOPED char *user = find_user_folder(folder);
-    SCOPED char *language = find_language_folder(folder, user);
+    SCOPED char *user = find_user_folder(folder, error);
+    if (!user && is_unreadable(error))
+        return false;
+    SCOPED char *language = install_language_folder(folder, error);
+    if (!language && is_unreadable(error))
+        return false;
     const char *places[PLACE_COUNT] = {folder, language, user};
     for (size_t i = 0; i < COUNT_OF(loose_folders); i++) {
         const char *place = places[loose_folders[i].place];
-        SCOPED char *path = place ? folder_find(place, loose_folders[i].name) : NULL;
-        if (path && file_facts(path).is_folder &&
-            !store_add(store, (Layer){.kind = &folder_source, .path = path}, error))
+        if (place && !add_if_present(store, place, loose_folders[i].name, error))
             return false;
     }
     return true;
-}
-
-char *install_language_folder(const char *game)
-{
-    SCOPED char *user = find_user_folder(game);
-    return find_language_folder(game, user);
 }

@@ -15,8 +15,8 @@
 typedef struct {
     Name path;
     uint64_t origin;
-    Bif *bif;       /* opened at first need */
-    Error *failure; /* why it cannot be, so that finding out costs once */
+    Bif *bif;      /* opened at first need */
+    Error *damage; /* remembered, so that finding it costs once; a read error never is */
 } BifFile;
 
 typedef struct {
@@ -27,32 +27,49 @@ typedef struct {
     Container *open_containers[MOST_OPEN]; /* the latest used first */
 } KeyIndex;
 
-static void locate_archives(Source *source, KeyIndex *index)
+/* The resolved path of the archive that a record of the KEY names. */
+static Name resolve_archive(Locator *locator, const KeyArchive *record, Error *error)
 {
-    SCOPED Locator *locator = locator_new(source);
+    SCOPED char *found = locator_find(locator, record->path, error);
+    if (!found)
+        return NULL;
+    SCOPED char *resolved = path_resolve(found, error);
+    if (!resolved)
+        return NULL;
+    return name_of(resolved);
+}
+
+static bool locate_archives(Source *source, KeyIndex *index, Error *error)
+{
+    SCOPED Locator *locator = locator_new(source, error);
+    if (!locator)
+        return false;
     SCOPED Map *by_path = map_new();
     index->archives = object_alloc(index, index->key->archive_count, sizeof *index->archives);
     for (size_t i = 0; i < index->key->archive_count; i++) {
-        Error ignored;
-        SCOPED char *found = locator_find(locator, index->key->archives[i].path);
-        SCOPED char *resolved = found ? path_resolve(found, &ignored) : NULL;
-        if (!resolved)
+        Name path = resolve_archive(locator, &index->key->archives[i], error);
+        if (!path && is_unreadable(error))
+            return false;
+        if (!path)
             continue;
-        Name path = name_of(resolved);
         BifFile *archive = map_get(by_path, key_of(path));
         if (!archive) {
             archive = object_alloc(index, 1, sizeof *archive);
-            *archive = (BifFile){.path = path, .origin = source_watch(source, path)};
+            archive->path = path;
+            if (!source_watch(source, path, &archive->origin, error))
+                return false;
             map_put(by_path, key_of(path), archive);
         }
         index->archives[i] = archive;
     }
+    return true;
 }
 
 static bool open_key(Source *source, Error *error)
 {
     KeyIndex *index = source->detail = object_adopt(source, NEW(KeyIndex));
-    index->origin = source_watch(source, source->path);
+    if (!source_watch(source, source->path, &index->origin, error))
+        return false;
     SCOPED Blob *content = file_load(source->path, error);
     if (!content)
         return false;
@@ -63,8 +80,7 @@ static bool open_key(Source *source, Error *error)
     index->by_name = object_adopt(index, map_new());
     for (size_t i = key->resource_count; i--;)
         map_put(index->by_name, key_of(key->resources[i].name), &key->resources[i]);
-    locate_archives(source, index);
-    return true;
+    return locate_archives(source, index, error);
 }
 
 static const KeyResource *resource_named(const KeyIndex *index, Name name)
@@ -89,14 +105,16 @@ static bool find(Source *source, Name name, uint64_t *origin)
     return true;
 }
 
-static void list(Source *source, NameVisitor visit, void *context)
+static bool list(Source *source, NameVisitor visit, void *context, Error *error)
 {
+    (void)error;
     const KeyIndex *index = source->detail;
     for (size_t i = 0; i < index->key->resource_count; i++) {
         const KeyResource *resource = &index->key->resources[i];
         if (resource_named(index, resource->name) == resource)
             visit(context, resource->name);
     }
+    return true;
 }
 
 static void mark_as_used(KeyIndex *index, Container *container)
@@ -130,16 +148,18 @@ static const Bif *bif_of(Source *source, const KeyResource *resource, Error *err
         fail_missing(source, resource, error);
         return NULL;
     }
-    if (archive->failure) {
-        *error = *archive->failure;
+    if (archive->damage) {
+        *error = *archive->damage;
         return NULL;
     }
     if (!archive->bif)
         archive->bif = object_adopt(index, bif_open(archive->path, error));
-    if (archive->bif)
+    if (archive->bif) {
         mark_as_used(index, archive->bif->container);
-    else if (error->code == EDAMAGED)
-        *(archive->failure = object_alloc(index, 1, sizeof *error)) = *error;
+    } else if (error->code == EDAMAGED) {
+        archive->damage = object_alloc(index, 1, sizeof *error);
+        *archive->damage = *error;
+    }
     return archive->bif;
 }
 
@@ -147,19 +167,25 @@ static bool size_of(Source *source, Name name, size_t *size, Error *error)
 {
     const KeyResource *resource = resource_named(source->detail, name);
     const Bif *bif = bif_of(source, resource, error);
-    const BifMember *member = bif ? bif_find(bif, resource->number, error) : NULL;
-    if (member)
-        *size = (size_t)member->size;
-    return member;
+    if (!bif)
+        return false;
+    const BifMember *member = bif_find(bif, resource->number, error);
+    if (!member)
+        return false;
+    *size = (size_t)member->size;
+    return true;
 }
 
 Blob *key_source_head(Source *source, Name name, size_t most, Error *error)
 {
     const KeyResource *resource = resource_named(source->detail, name);
     const Bif *bif = bif_of(source, resource, error);
-    const BifMember *member = bif ? bif_find(bif, resource->number, error) : NULL;
-    return member ? container_read(bif->container, member->offset, MIN(member->size, most), error)
-                  : NULL;
+    if (!bif)
+        return NULL;
+    const BifMember *member = bif_find(bif, resource->number, error);
+    if (!member)
+        return NULL;
+    return container_read(bif->container, member->offset, MIN(member->size, most), error);
 }
 
 static Blob *read_member(Source *source, Name name, Error *error)

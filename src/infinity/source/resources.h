@@ -1,5 +1,4 @@
-/* The resources besides sprites, read through the cache. Each function gives NULL for one that is
- * absent or damaged; those without an `error` log the damage. */
+/* The resources besides sprites, read through the cache. */
 #pragma once
 
 #include "infinity/format/bmp.h"
@@ -8,8 +7,11 @@
 
 #include "creaturefs/store/store.h"
 
-Bmp *load_bmp(Store *store, Name name);
-Ids *load_ids(Store *store, Name name);
+/* These two log damage. After NULL the caller goes on, unless is_unreadable(error). */
+Bmp *load_bmp(Store *store, Name name, Error *error);
+Ids *load_ids(Store *store, Name name, Error *error);
+
+/* A page that is absent counts as damage to the BAM that needs it. */
 Pvrz *load_page(Store *store, Name name, Error *error);
-/* -1 unless it is a BAM V1 that can be read. */
-int load_cycle_count(Store *store, Name name);
+/* The count is -1 unless it is a sound BAM V1. Fails only if it cannot be read just now. */
+bool load_cycle_count(Store *store, Name name, int *count, Error *error);

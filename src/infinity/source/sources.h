@@ -3,6 +3,8 @@
 
 #include "creaturefs/store/store.h"
 
-bool path_is_key(const char *path);
-bool path_is_bif(const char *path);
-bool infinity_stack(Store *store, const char *path, Error *error);
+typedef enum { LONE_KEY, LONE_BIF, LONE_RESOURCE } LoneFile;
+
+/* Tells what a SOURCE that is no folder holds. Fails only if it cannot be read just now. */
+bool identify_lone_file(const char *path, LoneFile *kind, Error *error);
+bool infinity_add_layers(Store *store, const char *path, Error *error);

@@ -143,7 +143,9 @@ static void describe(const Naming *naming, const Body *body, Blob *facts)
         const IeSlot *slot = body->slots[i];
         int number = slot_number(naming, slot);
         bool is_range = number == SLOT_UNSET && slot->has_flag_digit;
-        if (number == SLOT_UNSET && (number = slot->number) == SLOT_UNSET)
+        if (number == SLOT_UNSET)
+            number = slot->number;
+        if (number == SLOT_UNSET)
             continue;
         blob_printf(slots, "%s%04X", slots->size ? "," : "", (unsigned)number);
         if (is_range)
@@ -188,10 +190,12 @@ static void list_files(Store *store, const Body *body, Creature *creature)
     }
 }
 
-void infinity_catalogue(Tree *tree, Catalogue *catalogue)
+bool infinity_catalogue(Tree *tree, Catalogue *catalogue, Error *error)
 {
     Store *store = tree->store;
-    const Roster *roster = catalogue->detail = object_adopt(catalogue, census_roster(store));
+    const Roster *roster = catalogue->detail = object_adopt(catalogue, census_roster(store, error));
+    if (!roster)
+        return false;
     SCOPED Map *sounds_by_code = index_sounds(roster->sounds);
     Naming naming = {roster, sounds_by_code};
     for (size_t i = 0; i < roster->count; i++) {
@@ -203,10 +207,13 @@ void infinity_catalogue(Tree *tree, Catalogue *catalogue)
         describe(&naming, body, creature->facts);
         list_files(store, body, creature);
     }
+    return true;
 }
 
 const Body *tree_body(Tree *tree, const Key *key, Error *error)
 {
     const Creature *creature = tree_creature(tree, key, error);
-    return creature ? creature->detail : NULL;
+    if (!creature)
+        return NULL;
+    return creature->detail;
 }

@@ -5,7 +5,8 @@
 
 #include "creaturefs/tree/tree.h"
 
-void infinity_catalogue(Tree *tree, Catalogue *catalogue);
+bool infinity_catalogue(Tree *tree, Catalogue *catalogue, Error *error);
 
-/* NULL, with an error, if the creature has gone. Borrowed until the next change. */
+/* NULL, with an error, if the creature has gone or cannot be read just now. Borrowed until the next
+ * change. */
 const Body *tree_body(Tree *tree, const Key *key, Error *error);

@@ -8,23 +8,36 @@
 
 #define PORTRAIT_SIDE 2 /* south-west */
 
+static bool add_sides(const Outfit *outfit, Key key, Listing *listing, Error *error)
+{
+    const Body *body = outfit->body;
+    const Move *move = &body->scheme->moves[key.action];
+    Answer paired = find_paired_sides(outfit, move, error);
+    if (paired == UNREADABLE)
+        return false;
+    uint16_t step = paired == FOUND ? 2 : 1;
+    for (key.side = 0; key.side < SIDE_COUNT; key.side += step) {
+        Answer art = find_art(outfit, &body->art, (MoveView){move, key.flags, key.side}, error);
+        if (art == UNREADABLE)
+            return false;
+        if (art == FOUND)
+            sequence_list(listing, side_name(body->layout, key.side), &move_sequence, key);
+    }
+    return true;
+}
+
 static bool list_sides(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
     Outfit outfit;
     if (!outfit_of(tree, &node->key, &outfit, error))
         return false;
-    const Body *body = outfit.body;
-    const Move *moves = body->scheme->moves;
-    Key key = node->key;
+    const Scheme *scheme = outfit.body->scheme;
     /* The rows of one action follow each other. */
-    for (; key.action < body->scheme->move_count &&
-           strcmp(moves[key.action].action, moves[node->key.action].action) == 0;
-         key.action++) {
-        const Move *move = &moves[key.action];
-        uint16_t step = comes_in_pairs(&outfit, move) ? 2 : 1;
-        for (key.side = 0; key.side < SIDE_COUNT; key.side += step)
-            if (has_art(&outfit, &body->art, (MoveView){move, key.flags, key.side}))
-                sequence_list(listing, side_name(body->layout, key.side), &move_sequence, key);
+    for (Key key = node->key; key.action < scheme->move_count; key.action++) {
+        if (strcmp(scheme->moves[key.action].action, scheme->moves[node->key.action].action) != 0)
+            break;
+        if (!add_sides(&outfit, key, listing, error))
+            return false;
     }
     return true;
 }
@@ -46,59 +59,94 @@ static void add_action(Listing *listing, const char *action, const NodeKind *kin
     listing_add(listing, name, (Node){kind, .key = key});
 }
 
-static size_t count_variants(const Outfit *outfit, const Move *move)
+static bool count_variants(const Outfit *outfit, const Move *move, size_t *count, Error *error)
 {
+    *count = 1;
     if (!(move->flags & MOVE_EACH_CYCLE))
-        return 1;
+        return true;
     SpriteName name = {.file = outfit->body->art.files->names[0]};
-    SCOPED Sprite *sprite = tree_sprite_if_sound(outfit->tree, name);
-    return sprite ? MIN(sprite_cycle_count(sprite), KEY_VARIANT_MASK) : 0;
+    SCOPED Sprite *sprite = tree_sprite_if_sound(outfit->tree, name, error);
+    *count = sprite ? MIN(sprite->cycle_count, KEY_VARIANT_MASK) : 0;
+    return sprite || !is_unreadable(error);
 }
 
-/* Returns whether there is an action. Without a listing it stops at the first. */
-static bool add_actions(const Outfit *outfit, Key key, Listing *listing)
+/* The next two list all that the outfit offers, or stop as soon as the listing has `most` entries.
+ */
+
+static bool add_moves(const Outfit *outfit, Key key, Listing *listing, size_t most, Error *error)
 {
     const Scheme *scheme = outfit->body->scheme;
-    for (key.action = 0; key.action < scheme->move_count; key.action++) {
+    for (key.action = 0; key.action < scheme->move_count && listing->count < most; key.action++) {
         const Move *move = &scheme->moves[key.action];
-        size_t variants = count_variants(outfit, move);
-        for (key.flags = 0; key.flags < variants; key.flags++) {
-            if (!outfit_offers(outfit, move, key.flags))
-                continue;
-            if (!listing)
-                return true;
-            add_action(listing, move->action, &action_kind, key);
+        size_t variants;
+        if (!count_variants(outfit, move, &variants, error))
+            return false;
+        for (key.flags = 0; key.flags < variants && listing->count < most; key.flags++) {
+            Answer offered = outfit_offers(outfit, move, key.flags, error);
+            if (offered == UNREADABLE)
+                return false;
+            if (offered == FOUND)
+                add_action(listing, move->action, &action_kind, key);
         }
     }
-    for (key.flags = 0; key.flags < outfit->body->dolls->count; key.flags++) {
-        if (!outfit_offers_doll(outfit, key.flags))
-            continue;
-        if (!listing)
-            return true;
-        add_action(listing, "inventory", &doll_kind, key);
+    return true;
+}
+
+static bool add_dolls(const Outfit *outfit, Key key, Listing *listing, size_t most, Error *error)
+{
+    const FileSet *dolls = outfit->body->dolls;
+    key.action = (uint32_t)outfit->body->scheme->move_count;
+    for (key.flags = 0; key.flags < dolls->count && listing->count < most; key.flags++) {
+        Answer offered = outfit_offers_doll(outfit, key.flags, error);
+        if (offered == UNREADABLE)
+            return false;
+        if (offered == FOUND)
+            add_action(listing, "inventory", &doll_kind, key);
     }
-    return listing && listing->count;
+    return true;
+}
+
+static bool add_actions(const Outfit *outfit, Key key, Listing *listing, size_t most, Error *error)
+{
+    return add_moves(outfit, key, listing, most, error) &&
+           add_dolls(outfit, key, listing, most, error);
 }
 
 static bool list_actions(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
     Outfit outfit;
-    if (!outfit_of(tree, &node->key, &outfit, error))
-        return false;
-    add_actions(&outfit, node->key, listing);
-    return true;
+    return outfit_of(tree, &node->key, &outfit, error) &&
+           add_actions(&outfit, node->key, listing, SIZE_MAX, error);
 }
 
 static const NodeKind weapon_kind = {NODE_FOLDER, .list = list_actions};
 
-static bool find_weapon(Tree *tree, const Body *body, Key key, const char *name, Node *found)
+/* An outfit has a folder if it has any action. */
+static Answer find_weapon(Tree *tree, const Body *body, Key key, const char *name, Node *found,
+                          Error *error)
 {
     Outfit outfit;
-    if (!outfit_parse(tree, body, name, &outfit) || !add_actions(&outfit, key, NULL))
-        return false;
+    if (!outfit_parse(tree, body, name, &outfit))
+        return ABSENT;
+    SCOPED Listing *actions = NEW(Listing);
+    if (!add_actions(&outfit, key, actions, 1, error))
+        return UNREADABLE;
+    if (!actions->count)
+        return ABSENT;
     key.weapon = name_of(name);
     *found = (Node){&weapon_kind, .key = key};
-    return true;
+    return FOUND;
+}
+
+static void add_slot_inis(const Body *body, Name subject, Listing *listing)
+{
+    for (size_t i = 0; i < body->slot_count; i++) {
+        Name ini = body->slots[i]->ini;
+        if (!ini)
+            continue;
+        SCOPED char *name = text_lower(ini);
+        listing_add(listing, name, (Node){&slot_ini_kind, .key = {subject, .weapon = ini}});
+    }
 }
 
 bool infinity_list(Tree *tree, const Key *key, Listing *listing, Error *error)
@@ -106,30 +154,29 @@ bool infinity_list(Tree *tree, const Key *key, Listing *listing, Error *error)
     const Body *body = tree_body(tree, key, error);
     if (!body)
         return false;
-    for (size_t i = 0; i < body->slot_count; i++) {
-        Key leaf = {key->subject, .weapon = body->slots[i]->ini};
-        SCOPED char *name = leaf.weapon ? text_lower(leaf.weapon) : NULL;
-        if (name)
-            listing_add(listing, name, (Node){&slot_ini_kind, .key = leaf});
-    }
+    add_slot_inis(body, key->subject, listing);
     for (size_t i = 0; i <= body->layer_count; i++) {
         const char *name = i ? body->layers[i - 1].folder : BARE_OUTFIT;
         Node weapon;
-        if (find_weapon(tree, body, *key, name, &weapon))
+        Answer answer = find_weapon(tree, body, *key, name, &weapon, error);
+        if (answer == UNREADABLE)
+            return false;
+        if (answer == FOUND)
             listing_add(listing, name, weapon);
     }
     return true;
 }
 
-bool infinity_lookup(Tree *tree, const Key *key, const char *name, Node *found)
+Answer infinity_lookup(Tree *tree, const Key *key, const char *name, Node *found, Error *error)
 {
-    Error gone;
-    const Body *body = tree_body(tree, key, &gone);
-    return body && find_weapon(tree, body, *key, name, found);
+    const Body *body = tree_body(tree, key, error);
+    if (!body)
+        return error_answer(error);
+    return find_weapon(tree, body, *key, name, found, error);
 }
 
 /* Sets the key to the action, or to any for NULL, from the first side that it has. */
-static bool find_portrait(const Outfit *outfit, const char *action, Key *key)
+static Answer find_portrait(const Outfit *outfit, const char *action, Key *key, Error *error)
 {
     const Scheme *scheme = outfit->body->scheme;
     for (key->action = 0; key->action < scheme->move_count; key->action++) {
@@ -138,11 +185,13 @@ static bool find_portrait(const Outfit *outfit, const char *action, Key *key)
             continue;
         for (unsigned turn = 0; turn < SIDE_COUNT; turn++) {
             key->side = (PORTRAIT_SIDE + SIDE_COUNT - turn) % SIDE_COUNT;
-            if (has_art(outfit, &outfit->body->art, (MoveView){move, 0, key->side}))
-                return true;
+            Answer art =
+                find_art(outfit, &outfit->body->art, (MoveView){move, 0, key->side}, error);
+            if (art != ABSENT)
+                return art;
         }
     }
-    return false;
+    return ABSENT;
 }
 
 static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
@@ -153,10 +202,12 @@ static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence
     Outfit outfit;
     if (!outfit_of(tree, &chosen, &outfit, error))
         return false;
-    for (size_t i = 0; i < COUNT_OF(actions); i++)
-        if (find_portrait(&outfit, actions[i], &chosen))
-            return move_sequence.build(tree, &chosen, purpose, sequence, error);
-    return true;
+    Answer answer = ABSENT;
+    for (size_t i = 0; i < COUNT_OF(actions) && answer == ABSENT; i++)
+        answer = find_portrait(&outfit, actions[i], &chosen, error);
+    if (answer != FOUND)
+        return answer == ABSENT;
+    return move_sequence.build(tree, &chosen, purpose, sequence, error);
 }
 
 const SequenceKind infinity_portrait = {.build = build_portrait};

@@ -1,5 +1,7 @@
 #include "sequences.h"
 
+#include "creaturefs/image/sprite_patch.h"
+
 #include <string.h>
 
 #define MOST_TRACKS (MOST_PARTS + MOST_LAYERS)
@@ -10,6 +12,7 @@ typedef struct {
     size_t count;
     IeTrack twin;
     size_t main; /* the first of the longest tracks that have art, among the body's if it shows */
+    bool layer_alone; /* the body is left out */
     bool lacks_a_part;
 } IeTrackList;
 
@@ -26,31 +29,47 @@ static bool resolve(Tree *tree, const Key *key, Outfit *outfit, MoveView *view, 
 
 static size_t length_of_art(const IeTrack *track)
 {
-    return track->cycle->has_art ? track->cycle->count : 0;
+    return track->has_art ? track->cycle->count : 0;
 }
 
-static void add_tracks(IeTrackList *list, const Outfit *outfit, const Artwork *art, MoveView view,
-                       Name palette, bool leads)
+/* Adds a track for each part. `layer` is NULL for the body, whose palette may be replaced. */
+static bool add_tracks(IeTrackList *list, const Outfit *outfit, const IeLayer *layer, MoveView view,
+                       Name palette, Error *error)
 {
+    const Artwork *art = layer ? &layer->art : &outfit->body->art;
+    bool may_be_main = !layer || list->layer_alone;
     for (unsigned part = 0; part < outfit->body->parts && list->count < MOST_TRACKS; part++) {
-        IeTrack track = find_track(outfit, art, view, part, palette);
-        list->lacks_a_part |= track.is_damaged;
-        if (!object_adopt(list, track.sprite))
+        IeTrack track = find_track(outfit, art, view, part, layer ? NULL : palette, error);
+        if (track.answer == UNREADABLE)
+            return false;
+        list->lacks_a_part |= track.answer == DAMAGED;
+        if (track.answer != FOUND)
             continue;
-        if (leads && (list->main == MOST_TRACKS ||
-                      length_of_art(&track) > length_of_art(&list->tracks[list->main])))
+        object_adopt(list, track.sprite);
+        if (may_be_main && (list->main == MOST_TRACKS ||
+                            length_of_art(&track) > length_of_art(&list->tracks[list->main])))
             list->main = list->count;
         list->tracks[list->count++] = track;
     }
+    return true;
 }
 
 /* A mod may have redrawn one of the two, and then an edit of the other does not fit it. */
 static bool is_copy_of(const IeTrack *twin, const IeTrack *main)
 {
     const Palette *first = main->sprite->palette, *second = twin->sprite->palette;
-    return twin->name.file != main->name.file && twin->cycle->has_art &&
+    return twin->name.file != main->name.file && twin->has_art &&
            twin->cycle->count == main->cycle->count && first && second &&
            first->digest == second->digest;
+}
+
+static bool add_twin(IeTrackList *list, const Outfit *outfit, MoveView view, Error *error)
+{
+    IeTrack twin = find_twin(outfit, view, error);
+    object_adopt(list, twin.sprite);
+    if (twin.answer == FOUND && is_copy_of(&twin, &list->tracks[list->main]))
+        list->twin = twin;
+    return twin.answer != UNREADABLE;
 }
 
 static IeTrackList *gather_tracks(const Outfit *outfit, MoveView view, bool layer_alone,
@@ -59,23 +78,19 @@ static IeTrackList *gather_tracks(const Outfit *outfit, MoveView view, bool laye
     const Body *body = outfit->body;
     SCOPED IeTrackList *list = NEW(IeTrackList);
     list->main = MOST_TRACKS;
+    list->layer_alone = layer_alone;
     Name palette =
         purpose == FOR_PREVIEW ? body_palette(outfit->tree->store, body, view.move) : NULL;
     for (const char *depth = scheme_depths(body->scheme, view.side); *depth; depth++) {
         const IeLayer *layer = outfit_layer_at(outfit, (Depth)*depth);
-        if (layer)
-            add_tracks(list, outfit, &layer->art, view, NULL, layer_alone);
-        else if (*depth == DEPTH_BODY && !layer_alone)
-            add_tracks(list, outfit, &body->art, view, palette, true);
+        bool is_drawn = layer || (*depth == DEPTH_BODY && !layer_alone);
+        if (is_drawn && !add_tracks(list, outfit, layer, view, palette, error))
+            return NULL;
     }
     if (list->main == MOST_TRACKS)
         return FAIL_NULL(error, ENOENT, "%s no longer has this animation", body->art.prefix);
-    if (purpose == FOR_FRAMES && !outfit->layer_count) {
-        IeTrack twin = find_twin(outfit, view);
-        const IeTrack *main = &list->tracks[list->main];
-        if (object_adopt(list, twin.sprite) && is_copy_of(&twin, main))
-            list->twin = twin;
-    }
+    if (purpose == FOR_FRAMES && !outfit->layer_count && !add_twin(list, outfit, view, error))
+        return NULL;
     return hold(list);
 }
 
@@ -119,7 +134,7 @@ static size_t count_with_art(const IeTrackList *list)
 {
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++)
-        count += list->tracks[i].cycle->has_art;
+        count += list->tracks[i].has_art;
     return count;
 }
 
@@ -146,17 +161,23 @@ static bool build(Tree *tree, const Key *key, Purpose purpose, Sequence *sequenc
     return true;
 }
 
-static void list_layer(Tree *tree, const Key *key, Listing *listing)
+static bool list_layer(Tree *tree, const Key *key, Listing *listing, Error *error)
 {
+    if (key->flags & KEY_LAYER_ALONE)
+        return true;
     Outfit outfit;
     MoveView view;
-    Error gone;
-    if (key->flags & KEY_LAYER_ALONE || !resolve(tree, key, &outfit, &view, &gone) ||
-        outfit.layer_count != 1 || !has_art(&outfit, &outfit.layers[0]->art, view))
-        return;
+    if (!resolve(tree, key, &outfit, &view, error))
+        return false;
+    if (outfit.layer_count != 1)
+        return true;
+    Answer art = find_art(&outfit, &outfit.layers[0]->art, view, error);
+    if (art != FOUND)
+        return art == ABSENT;
     Key alone = *key;
     alone.flags |= KEY_LAYER_ALONE;
     listing_add(listing, LAYER_FOLDER, sequence_folder(&move_sequence, alone));
+    return true;
 }
 
 /* The line frames= */
@@ -165,16 +186,12 @@ static void list_layer(Tree *tree, const Key *key, Listing *listing)
 static bool save_cycles(const IeTrack *track, size_t cycles, const uint32_t *frames, size_t count,
                         Save *save, Error *error)
 {
-    SCOPED Bam *bam = sprite_bam(track->sprite) ? bam_copy(sprite_bam(track->sprite)) : NULL;
-    if (!bam)
+    if (!sprite_bam(track->sprite))
         return FAIL(error, EROFS, "%s is no BAM V1", track->name.file);
-    for (size_t i = 0; i < cycles && track->number + i < bam->cycle_count; i++)
-        if (!bam_set_cycle(bam, track->number + i, frames, count, error))
-            return false;
-    Blob *content = bam_write(bam, error);
-    if (content)
-        save_put(save, track->name.file, content);
-    return content;
+    SCOPED Blob *patch = blob_new();
+    for (size_t i = 0; i < cycles && track->number + i < track->sprite->cycle_count; i++)
+        patch_set_cycle(patch, track->number + i, frames, count);
+    return save_patch(save->working, save, track->name, patch, error);
 }
 
 /* The twin numbers its frames differently, so only those of the cycle can be told there. */
@@ -214,7 +231,7 @@ static bool save_filler_parts(const IeTrackList *list, size_t cycles, size_t cou
 {
     SCOPED uint32_t *frames = object_new(count * sizeof *frames);
     for (const IeTrack *part = list->tracks; part < list->tracks + list->count; part++) {
-        if (part->cycle->has_art || part->cycle->count == count)
+        if (part->has_art || part->cycle->count == count)
             continue;
         for (size_t i = 0; i < count; i++)
             frames[i] = part->cycle->frames[0];
@@ -233,14 +250,19 @@ static bool set_frames(Tree *tree, const Key *key, const uint32_t *frames, size_
         return false;
     SCOPED IeTrackList *list =
         gather_tracks(&outfit, view, key->flags & KEY_LAYER_ALONE, FOR_FRAMES, error);
-    const IeTrack *track = list ? &list->tracks[list->main] : NULL;
-    if (!track || !check_frames(track, frames, count, error))
+    if (!list)
+        return false;
+    const IeTrack *track = &list->tracks[list->main];
+    if (!check_frames(track, frames, count, error))
+        return false;
+    Answer paired = find_paired_sides(&outfit, view.move, error);
+    if (paired == UNREADABLE)
         return false;
 
     if (count != track->cycle->count && outfit.body->layer_count)
         save_warn(save, "the body and its layers are played in step, but only %s has changed",
                   track->name.file);
-    size_t cycles = comes_in_pairs(&outfit, view.move) ? 2 : 1;
+    size_t cycles = paired == FOUND ? 2 : 1;
     return save_cycles(track, cycles, frames, count, save, error) &&
            save_filler_parts(list, cycles, count, save, error) &&
            (!list->twin.sprite || save_twin(track, &list->twin, frames, count, save, error));

@@ -31,23 +31,30 @@ typedef struct {
     unsigned variant, side;
 } MoveView;
 
-/* A cycle of one file. Drop its sprite, which is NULL if there is no such cycle. */
+/* A cycle of one file. Unless the answer is FOUND, the rest is zero. */
 typedef struct {
-    Sprite *sprite;
+    Answer answer;  /* DAMAGED if the game names the file, but it cannot be opened */
+    Sprite *sprite; /* held for the caller */
     SpriteName name;
-    const Cycle *cycle;
+    const FrameList *cycle;
     size_t number;
+    bool has_art; /* more than filler */
     bool mirrored;
-    bool is_damaged; /* the file is there, but cannot be read */
 } IeTrack;
+
+/* These log damage. Their error means something only where they answer UNREADABLE. */
 
 /* `art` is the body's or a layer's. `palette` replaces the file's in previews, and may be NULL. */
 IeTrack find_track(const Outfit *outfit, const Artwork *art, MoveView view, unsigned part,
-                   Name palette);
+                   Name palette, Error *error);
 /* The second copy of a body's track, if its move has one. */
-IeTrack find_twin(const Outfit *outfit, MoveView view);
-bool has_art(const Outfit *outfit, const Artwork *art, MoveView view);
-/* Whether each odd side of the body only repeats the side before it. */
-bool comes_in_pairs(const Outfit *outfit, const Move *move);
-/* Whether the game could show the outfit in this move, and there is something to show. */
-bool outfit_offers(const Outfit *outfit, const Move *move, unsigned variant);
+IeTrack find_twin(const Outfit *outfit, MoveView view, Error *error);
+
+/* These answer FOUND, ABSENT or UNREADABLE. */
+
+/* FOUND if the track of any part has art. */
+Answer find_art(const Outfit *outfit, const Artwork *art, MoveView view, Error *error);
+/* FOUND if each odd side of the body only repeats the side before it. */
+Answer find_paired_sides(const Outfit *outfit, const Move *move, Error *error);
+/* FOUND if the game could show the outfit in this move, and there is something to show. */
+Answer outfit_offers(const Outfit *outfit, const Move *move, unsigned variant, Error *error);

@@ -9,5 +9,5 @@
 
 extern const SequenceKind move_sequence, doll_sequence;
 
-/* Whether the outfit has this one of its body's dolls. */
-bool outfit_offers_doll(const Outfit *outfit, unsigned variant);
+/* FOUND if the outfit has this one of its body's dolls, else ABSENT or UNREADABLE. */
+Answer outfit_offers_doll(const Outfit *outfit, unsigned variant, Error *error);

@@ -25,14 +25,13 @@ static void warn_of_a_move(Save *save, const IeSlots *was, const IeSlots *now)
 static bool save_ini(Tree *tree, const Node *node, Save *save, Error *error)
 {
     Name name = node->key.weapon;
-    SCOPED Blob *old = store_read_latest(tree->store, name, error);
+    SCOPED Blob *old = store_read(tree->store, name, error);
     if (!old || !slots_check_edit(name, save->content, bytes_of(old), error))
         return false;
     SCOPED IeSlots *was = slots_read(name, bytes_of(old), error);
     SCOPED IeSlots *now = slots_read(name, save->content, error);
     warn_of_a_move(save, was, now);
-    save_put(save, name, blob_copy(save->content));
-    return true;
+    return save_put(save, name, blob_copy(save->content), error);
 }
 
 const NodeKind slot_ini_kind = {

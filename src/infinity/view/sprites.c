@@ -1,10 +1,12 @@
 #include "sprites.h"
+#include "bam_edits.h"
 
 #include "infinity/format/bam2.h"
 #include "infinity/format/frame_limits.h"
 #include "infinity/format/plt.h"
 
 #include "creaturefs/base/map.h"
+#include "creaturefs/image/sprite_patch.h"
 
 #include <string.h>
 
@@ -13,9 +15,8 @@ typedef struct {
     const Bam *bam;
     const Bam2 *bam2;
     Plt plt;
-    Map *pages; /* of a BAM V2, by number */
-    Cycle *cycles;
-    size_t cycle_count;
+    Map *pages;                    /* of a BAM V2, by number */
+    bool *has_art;                 /* for each cycle */
     bool *is_filler, *pads_cycles; /* for each frame */
 } IeSprite;
 
@@ -27,13 +28,14 @@ static const IeSprite *detail_of(const Sprite *sprite)
 static IeSprite *add_detail(Sprite *sprite, const SpriteKind *kind, size_t frames, size_t cycles)
 {
     IeSprite *detail = object_alloc(sprite, 1, sizeof *detail);
-    detail->cycles = object_alloc(sprite, cycles, sizeof *detail->cycles);
-    detail->cycle_count = cycles;
+    detail->has_art = object_alloc(sprite, cycles, sizeof *detail->has_art);
     detail->is_filler = object_alloc(sprite, frames, sizeof *detail->is_filler);
     detail->pads_cycles = object_alloc(sprite, frames, sizeof *detail->pads_cycles);
     sprite->kind = kind;
     sprite->frames = object_alloc(sprite, frames, sizeof *sprite->frames);
     sprite->frame_count = frames;
+    sprite->cycles = object_alloc(sprite, cycles, sizeof *sprite->cycles);
+    sprite->cycle_count = cycles;
     sprite->detail = detail;
     return detail;
 }
@@ -43,22 +45,31 @@ static void set_frame(Sprite *sprite, IeSprite *detail, size_t number, Rect box,
     Error too_far;
     detail->is_filler[number] = is_filler_box(box);
     bool shows = !is_blank && !rect_is_empty(box) && rect_check(box, &too_far);
-    sprite->frames[number] = (Frame){shows ? box : (Rect){0}, sprite->palette};
+    sprite->frames[number] = (Frame){.box = shows ? box : (Rect){0}, .palette = sprite->palette};
 }
 
-static void set_cycle(IeSprite *detail, size_t number, const uint16_t *frames, size_t count)
+static void set_cycle(Sprite *sprite, IeSprite *detail, size_t number, const uint16_t *frames,
+                      size_t count)
 {
     size_t first_art = 0;
     while (first_art < count && detail->is_filler[frames[first_art]])
         first_art++;
-    detail->cycles[number] = (Cycle){frames, count, first_art < count};
+    sprite->cycles[number] = (FrameList){frames, count};
+    detail->has_art[number] = first_art < count;
     for (size_t i = 0; first_art == count && i < count; i++)
         detail->pads_cycles[frames[i]] = true;
 }
 
-static Bmp *load_table(const SpriteInputs *inputs, int table)
+static Bmp *load_colours(const SpriteInputs *inputs, Name name, Error *error)
 {
-    return inputs->load_bmp(inputs->context, name_of(colour_tables[table]));
+    if (!inputs->load_bmp)
+        return FAIL_NULL(error, ENOENT, "%s is not at hand", name);
+    return inputs->load_bmp(inputs->context, name, error);
+}
+
+static Bmp *load_table(const SpriteInputs *inputs, int table, Error *error)
+{
+    return load_colours(inputs, name_of(colour_tables[table]), error);
 }
 
 /* BAM V1 */
@@ -70,64 +81,52 @@ static bool decode_bam(const Sprite *sprite, size_t frame, Bitmap *bitmap, Error
     return true;
 }
 
-/* As in a new file: a frame that is added to such a BAM is meant to be played. */
-static bool plays_all_in_order(const Sprite *sprite)
+static Blob *rebuild_bam(const Sprite *sprite, const SpriteEdits *edits, Error *error)
 {
-    const Cycle *cycle = sprite_cycle(sprite, 0);
-    bool plays = sprite_cycle_count(sprite) == 1 && cycle->count == sprite->frame_count;
-    for (size_t i = 0; plays && i < cycle->count; i++)
-        plays = cycle->frames[i] == i;
-    return plays;
+    return bam_edits_apply(detail_of(sprite)->bam, edits, error);
 }
 
-static bool play_all_in_order(Bam *bam, Error *error)
+static bool check_bam(const Sprite *sprite, const SpriteEdits *edits, Error *error)
 {
-    SCOPED uint32_t *frames = object_new(bam->frame_count * sizeof *frames);
-    for (uint32_t i = 0; i < bam->frame_count; i++)
-        frames[i] = i;
-    return bam_set_cycle(bam, 0, frames, bam->frame_count, error);
+    return bam_edits_check(detail_of(sprite)->bam, edits, error);
 }
 
-static Blob *rebuild_bam(const Sprite *sprite, const FrameEdit *edits, size_t count, Error *error)
+static const SpriteKind bam_kind = {
+    .decode = decode_bam,
+    .rebuild = rebuild_bam,
+    .check = check_bam,
+    .most_frames = BAM_MOST_FRAMES,
+    .most_cycles = BAM_MOST_CYCLES,
+    .owns_palette = true,
+};
+
+static Bmp *load_ramps(const SpriteInputs *inputs, Colouring colouring, Error *error)
 {
-    SCOPED Bam *bam = bam_copy(detail_of(sprite)->bam);
-    for (size_t i = 0; i < count; i++)
-        if (!bam_set_frame(bam, edits[i].frame, edits[i].now, error))
-            return NULL;
-    bool grew = bam->frame_count > sprite->frame_count;
-    if (grew && plays_all_in_order(sprite) && !play_all_in_order(bam, error))
-        return NULL;
-    return bam_write(bam, error);
+    if (colouring.wide_ranges)
+        return load_table(inputs, TABLE_WIDE_RANGES, error);
+    Bmp *ramps = load_table(inputs, TABLE_RANGES, error);
+    if (ramps || is_unreadable(error))
+        return ramps;
+    return load_table(inputs, TABLE_OLD_RANGES, error);
 }
 
-static Blob *recolour_bam(const Sprite *sprite, const ColourEdit *edits, size_t count, Error *error)
+static bool add_natural_palette(Sprite *sprite, Colouring colouring, const SpriteInputs *inputs,
+                                Error *error)
 {
-    SCOPED Bam *bam = bam_copy(detail_of(sprite)->bam);
-    for (size_t i = 0; i < count; i++) {
-        Colour *stored = &bam->palette[edits[i].index], colour = edits[i].colour;
-        /* A new file keeps its mark on the shadow's index if its first picture has a shadow there.
-         */
-        if (sprite->palette_is_stock && edits[i].index == BAM_SHADOW && colour.a < 255)
-            continue;
-        *stored = (Colour){colour.r, colour.g, colour.b, stored->a};
+    SCOPED Bmp *replacement = NULL;
+    if (inputs->replacement_palette) {
+        replacement = load_colours(inputs, inputs->replacement_palette, error);
+        if (!replacement && is_unreadable(error))
+            return false;
     }
-    return bam_write(bam, error);
-}
-
-static const SpriteKind bam_kind = {decode_bam, rebuild_bam, recolour_bam, NULL};
-
-static Palette *natural_palette(const Palette *stored, Colouring colouring,
-                                const SpriteInputs *inputs)
-{
-    Name replacing = inputs->replacement_palette;
-    SCOPED Bmp *replacement = replacing ? inputs->load_bmp(inputs->context, replacing) : NULL;
     if (!replacement && !colouring.false_colour && !colouring.wide_ranges)
-        return NULL;
-    SCOPED Bmp *ramps =
-        load_table(inputs, colouring.wide_ranges ? TABLE_WIDE_RANGES : TABLE_RANGES);
-    if (!ramps && !colouring.wide_ranges)
-        ramps = load_table(inputs, TABLE_OLD_RANGES);
-    return bam_natural_palette(stored, colouring, ramps, replacement);
+        return true;
+    SCOPED Bmp *ramps = load_ramps(inputs, colouring, error);
+    if (!ramps && is_unreadable(error))
+        return false;
+    sprite->natural =
+        object_adopt(sprite, bam_natural_palette(sprite->palette, colouring, ramps, replacement));
+    return true;
 }
 
 static bool is_blank_filler(const Bam *bam, size_t frame)
@@ -154,7 +153,7 @@ static void set_bam_cycle(Sprite *sprite, IeSprite *detail, size_t number)
                 kept[valid++] = listed[i];
         listed = kept;
     }
-    set_cycle(detail, number, listed, valid);
+    set_cycle(sprite, detail, number, listed, valid);
 }
 
 static bool open_bam(Sprite *sprite, const Blob *content, const SpriteInputs *inputs, Error *error)
@@ -166,7 +165,8 @@ static bool open_bam(Sprite *sprite, const Blob *content, const SpriteInputs *in
     detail->bam = bam;
     Colouring colouring = colouring_of(bam, inputs->colouring);
     sprite->palette = object_adopt(sprite, bam_palette(bam, colouring));
-    sprite->natural = object_adopt(sprite, natural_palette(sprite->palette, colouring, inputs));
+    if (!add_natural_palette(sprite, colouring, inputs, error))
+        return false;
     if (!bam->frame_count) {
         Colour stock[BAM_COLOURS];
         paint_stock_colours(stock);
@@ -184,7 +184,7 @@ Blob *infinity_blank_bam(void)
     Error impossible;
     SCOPED Bam *bam = NEW(Bam);
     paint_stock_colours(bam->palette);
-    play_all_in_order(bam, &impossible);
+    bam_set_cycle(bam, 0, NULL, 0, &impossible);
     return bam_write(bam, &impossible);
 }
 
@@ -210,6 +210,8 @@ static const SpriteKind bam2_kind = {
 
 static bool load_pages(Sprite *sprite, IeSprite *detail, const SpriteInputs *inputs, Error *error)
 {
+    if (!inputs->load_page)
+        return FAIL(error, EROFS, "%s", bam2_kind.why_read_only);
     detail->pages = object_adopt(sprite, map_new());
     for (size_t i = 0; i < detail->bam2->block_count; i++) {
         uint32_t number = detail->bam2->blocks[i].page;
@@ -239,7 +241,7 @@ static bool open_bam2(Sprite *sprite, const Blob *content, const SpriteInputs *i
         numbers[i] = (uint16_t)i;
     }
     for (size_t i = 0; i < bam->cycle_count; i++)
-        set_cycle(detail, i, numbers + bam->cycles[i].first, bam->cycles[i].length);
+        set_cycle(sprite, detail, i, numbers + bam->cycles[i].first, bam->cycles[i].length);
     return load_pages(sprite, detail, inputs, error);
 }
 
@@ -253,14 +255,34 @@ static bool decode_plt(const Sprite *sprite, size_t frame, Bitmap *bitmap, Error
     return true;
 }
 
-static Blob *rebuild_plt(const Sprite *sprite, const FrameEdit *edits, size_t count, Error *error)
+/* The picture that a PLT has after the edits. */
+static Bitmap *edited_doll(const Sprite *sprite, const SpriteEdits *edits, Error *error)
 {
-    if (count != 1 || edits->frame)
-        return FAIL_NULL(error, EINVAL, "a PLT holds one picture, so no frame can be added");
-    return plt_write(&detail_of(sprite)->plt, edits->now, error);
+    if (edits->frames[0].has_pixels)
+        return sprite_edits_frame(edits, 0, error);
+    return sprite_decode(sprite, 0, error);
 }
 
-static const SpriteKind plt_kind = {.decode = decode_plt, .rebuild = rebuild_plt};
+static Blob *rebuild_plt(const Sprite *sprite, const SpriteEdits *edits, Error *error)
+{
+    SCOPED Bitmap *picture = edited_doll(sprite, edits, error);
+    if (!picture)
+        return NULL;
+    return plt_write(&detail_of(sprite)->plt, picture, error);
+}
+
+static bool check_plt(const Sprite *sprite, const SpriteEdits *edits, Error *error)
+{
+    SCOPED Bitmap *picture = edited_doll(sprite, edits, error);
+    return picture && plt_check_picture(&detail_of(sprite)->plt, picture, error);
+}
+
+static const SpriteKind plt_kind = {
+    .decode = decode_plt,
+    .rebuild = rebuild_plt,
+    .check = check_plt,
+    .most_frames = 1,
+};
 
 static bool open_plt(Sprite *sprite, const Blob *content, const SpriteInputs *inputs, Error *error)
 {
@@ -268,41 +290,56 @@ static bool open_plt(Sprite *sprite, const Blob *content, const SpriteInputs *in
     IeSprite *detail = add_detail(sprite, &plt_kind, 1, 1);
     if (!plt_read(bytes_of(object_adopt(sprite, hold(content))), &detail->plt, error))
         return false;
-    SCOPED Bmp *ramps = load_table(inputs, TABLE_DOLLS);
+    SCOPED Bmp *ramps = load_table(inputs, TABLE_DOLLS, error);
+    if (!ramps && is_unreadable(error))
+        return false;
     sprite->palette = object_adopt(sprite, plt_palette());
     sprite->natural = object_adopt(sprite, plt_natural_palette(ramps));
     set_frame(sprite, detail, 0, detail->plt.box, false);
-    set_cycle(detail, 0, &only_frame, 1);
+    set_cycle(sprite, detail, 0, &only_frame, 1);
     return true;
 }
 
 /* All of them */
 
+static bool open_by_signature(Sprite *sprite, const Blob *content, const SpriteInputs *inputs,
+                              Error *error)
+{
+    Bytes bytes = bytes_of(content);
+    if (bam_has_signature(bytes))
+        return open_bam(sprite, content, inputs, error);
+    if (bytes_begin_with(bytes, BAM2_SIGNATURE))
+        return open_bam2(sprite, content, inputs, error);
+    if (bytes_begin_with(bytes, PLT_SIGNATURE))
+        return open_plt(sprite, content, inputs, error);
+    return FAIL(error, EDAMAGED, "offset 0: the signature is not that of a BAM or a PLT");
+}
+
 Sprite *infinity_sprite(const Blob *content, const SpriteInputs *inputs, Error *error)
 {
     SCOPED Sprite *sprite = NEW(Sprite);
-    Bytes bytes = bytes_of(content);
-    bool opened;
-    if (bam_has_signature(bytes))
-        opened = open_bam(sprite, content, inputs, error);
-    else if (bytes_begin_with(bytes, BAM2_SIGNATURE))
-        opened = open_bam2(sprite, content, inputs, error);
-    else if (bytes_begin_with(bytes, PLT_SIGNATURE))
-        opened = open_plt(sprite, content, inputs, error);
-    else
-        opened = FAIL(error, EDAMAGED, "offset 0: the signature is not that of a BAM or a PLT");
-    return opened ? hold(sprite) : NULL;
+    if (!open_by_signature(sprite, content, inputs, error))
+        return NULL;
+    return hold(sprite);
 }
 
-size_t sprite_cycle_count(const Sprite *sprite)
+Blob *infinity_apply_patch(const Blob *content, Bytes patch, Error *error)
 {
-    return detail_of(sprite)->cycle_count;
+    SCOPED Sprite *sprite = infinity_sprite(content, &(SpriteInputs){0}, error);
+    if (!sprite)
+        return NULL;
+    return sprite_rebuild(sprite, patch, error);
 }
 
-const Cycle *sprite_cycle(const Sprite *sprite, size_t number)
+const FrameList *sprite_cycle(const Sprite *sprite, size_t number)
 {
-    static const Cycle none;
-    return number < sprite_cycle_count(sprite) ? &detail_of(sprite)->cycles[number] : &none;
+    static const FrameList none;
+    return number < sprite->cycle_count ? &sprite->cycles[number] : &none;
+}
+
+bool sprite_cycle_has_art(const Sprite *sprite, size_t number)
+{
+    return number < sprite->cycle_count && detail_of(sprite)->has_art[number];
 }
 
 bool sprite_frame_is_filler(const Sprite *sprite, size_t frame)

@@ -11,8 +11,9 @@
 typedef struct {
     Colouring colouring;
     Name replacement_palette; /* or NULL */
-    /* A hold on a BMP, or NULL. */
-    Bmp *(*load_bmp)(void *context, Name name);
+    /* Without the first there are no colour tables, and without the second no BAM V2 opens. After
+     * NULL from the first the sprite does without, unless is_unreadable(error). */
+    Bmp *(*load_bmp)(void *context, Name name, Error *error);
     Pvrz *(*load_page)(void *context, Name name, Error *error);
     void *context;
 } SpriteInputs;
@@ -20,16 +21,15 @@ typedef struct {
 /* The format is told from the signature, since mods misname files. */
 Sprite *infinity_sprite(const Blob *content, const SpriteInputs *inputs, Error *error);
 Blob *infinity_blank_bam(void);
+/* See StoreRules.apply_patch. */
+Blob *infinity_apply_patch(const Blob *content, Bytes patch, Error *error);
 
-typedef struct {
-    const uint16_t *frames; /* those that exist, in playing order */
-    size_t count;
-    bool has_art; /* not filler alone */
-} Cycle;
+/* These take a sprite from infinity_sprite, and no patched one. */
 
-size_t sprite_cycle_count(const Sprite *sprite);
 /* Empty past the last. Borrowed. */
-const Cycle *sprite_cycle(const Sprite *sprite, size_t number);
+const FrameList *sprite_cycle(const Sprite *sprite, size_t number);
+/* Whether the cycle exists, and has more than filler. */
+bool sprite_cycle_has_art(const Sprite *sprite, size_t number);
 bool sprite_frame_is_filler(const Sprite *sprite, size_t frame);
 /* Whether it is filler that cycles with no art list. */
 bool sprite_frame_pads_cycles(const Sprite *sprite, size_t frame);

@@ -23,6 +23,14 @@ bool inode_load(Mount *mount, Inode *inode, Error *error)
     return true;
 }
 
+int inode_load_for_writing(Mount *mount, Inode *inode)
+{
+    Error error;
+    if (draft_of(inode) || inode_load(mount, inode, &error))
+        return 0;
+    return is_unreadable(&error) ? EIO : 0;
+}
+
 Bytes inode_bytes(const Inode *inode)
 {
     if (draft_of(inode))
@@ -39,18 +47,23 @@ static void destroy_draft(void *object)
     drop(draft->kept);
 }
 
-Draft *draft_begin(Mount *mount, Inode *inode, bool empty)
+void draft_begin_with(Mount *mount, Inode *inode, Bytes bytes)
 {
     if (draft_of(inode))
-        return draft_of(inode);
-    Error damaged;
+        return;
     Draft *draft = NEW(Draft);
     object_on_destroy(draft, destroy_draft);
-    draft->bytes =
-        !empty && inode_load(mount, inode, &damaged) ? blob_copy(inode_bytes(inode)) : blob_new();
+    draft->bytes = blob_copy(bytes);
     draft->modified_before = inode->modified;
     inode_set_draft(mount, inode, draft);
-    return draft;
+}
+
+int draft_begin(Mount *mount, Inode *inode)
+{
+    int code = inode_load_for_writing(mount, inode);
+    if (!code)
+        draft_begin_with(mount, inode, inode_bytes(inode));
+    return code;
 }
 
 void draft_poison(Inode *inode, int code, const char *cause)

@@ -6,11 +6,15 @@
 
 /* Loads a real file's content if need be. */
 bool inode_load(Mount *mount, Inode *inode, Error *error);
+/* The same before a file is written or renamed. A damaged one counts as empty, so that it can be
+ * written over; one that cannot be read just now gives EIO. */
+int inode_load_for_writing(Mount *mount, Inode *inode);
 /* The draft if there is one, else the content that was loaded. */
 Bytes inode_bytes(const Inode *inode);
 
-/* Starts a draft if there is none: empty, or from the content. */
-Draft *draft_begin(Mount *mount, Inode *inode, bool empty);
+/* These start a draft if there is none: from the file's content, or from the bytes given. */
+int draft_begin(Mount *mount, Inode *inode);
+void draft_begin_with(Mount *mount, Inode *inode, Bytes bytes);
 int draft_resize(Mount *mount, Inode *inode, uint64_t size);
 int draft_write(Mount *mount, Inode *inode, Bytes data, uint64_t offset);
 /* Makes sure that the draft is refused, unless it is emptied and written anew. */

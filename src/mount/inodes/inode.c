@@ -1,6 +1,7 @@
 #include "mount/inodes/inode.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
 
@@ -112,9 +113,15 @@ static Inode *inode_new(Mount *mount, Inode *parent, const char *name)
 
 Inode *inode_new_served(Mount *mount, Inode *parent, const char *name, const Node *node)
 {
+    Facts facts;
+    Error error;
+    if (!tree_stat(mount->tree, node, &facts, &error)) {
+        log_failure(&error);
+        return NULL;
+    }
     Inode *inode = inode_new(mount, parent, name);
     inode->number = hash_text(parent->number, name) >> 1;
-    inode_learn(inode, node, tree_stat(mount->tree, node));
+    inode_learn(inode, node, facts);
     return inode;
 }
 
@@ -127,15 +134,38 @@ Inode *inode_new_own(Mount *mount, Inode *parent, const char *name, FileState st
     return inode;
 }
 
-Inode *inode_find(Mount *mount, Inode *parent, const char *name)
+int inode_find(Mount *mount, Inode *parent, const char *name, Inode **found)
 {
-    Inode *inode = inode_child(mount, parent, name);
-    if (inode)
-        return is_hidden(inode) ? NULL : inode;
+    *found = NULL;
+    Inode *known = inode_child(mount, parent, name);
+    if (known && is_hidden(known))
+        return ENOENT;
+    if (known) {
+        *found = known;
+        return 0;
+    }
     Node node;
-    if (!tree_lookup(mount->tree, &parent->node, name, &node))
-        return NULL;
-    return inode_new_served(mount, parent, name, &node);
+    Error error;
+    Answer answer = tree_lookup(mount->tree, &parent->node, name, &node, &error);
+    /* Told that a real name is free, a program would save into a scratch file. */
+    if (answer == UNREADABLE) {
+        log_failure(&error);
+        return EIO;
+    }
+    if (answer != FOUND)
+        return ENOENT;
+    *found = inode_new_served(mount, parent, name, &node);
+    return *found ? 0 : EIO;
+}
+
+Answer inode_look_up_again(Mount *mount, const Inode *inode, Node *node, Facts *facts, Error *error)
+{
+    if (inode->parent->standing != ATTACHED)
+        return ABSENT;
+    Answer answer = tree_lookup(mount->tree, &inode->parent->node, inode->name, node, error);
+    if (answer == FOUND && !tree_stat(mount->tree, node, facts, error))
+        return UNREADABLE;
+    return answer;
 }
 
 static void add_to_scratch_totals(Mount *mount, const Inode *inode)
@@ -176,7 +206,7 @@ void inode_inherit(Mount *mount, Inode *heir, const Inode *old)
         inode_set_content(mount, heir, old->activity->content);
     /* The old file was waiting for its draft to end, and the heir may have none. */
     if (old->state == FILE_OUTDATED)
-        mount->next_reload = clock_steady();
+        mount->next_retry = clock_steady();
 }
 
 Inode *inode_succeed(Mount *mount, Inode *inode, Standing standing)

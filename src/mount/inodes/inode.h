@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     Blob *bytes;
     int64_t modified_before;
+    pid_t writer; /* the thread group that last changed or renamed it */
     bool differs; /* from what was last committed */
     bool flushed; /* since the last write */
     bool poisoned;
@@ -108,12 +109,16 @@ Inodes *inodes_in(const Inode *folder);
 Inode *inode_by_id(const Mount *mount, fuse_ino_t id);
 /* The inode that we have for a name, hidden or not. */
 Inode *inode_child(const Mount *mount, const Inode *parent, const char *name);
-/* What a look-up gives: NULL for a hidden name. */
-Inode *inode_find(Mount *mount, Inode *parent, const char *name);
+/* Returns 0, or sets `found` to NULL and returns ENOENT (also for a hidden name) or EIO. */
+int inode_find(Mount *mount, Inode *parent, const char *name, Inode **found);
+/* What the tree has under an inode's name now. */
+Answer inode_look_up_again(Mount *mount, const Inode *inode, Node *node, Facts *facts,
+                           Error *error);
 char *inode_path(const Inode *folder, const char *name);
 
-/* These two make an inode for a name that has none. The second is for a scratch file or a note. */
+/* An inode for a name that has none. NULL if its facts cannot be read just now. */
 Inode *inode_new_served(Mount *mount, Inode *parent, const char *name, const Node *node);
+/* The same for a scratch file or a note, which cannot fail. */
 Inode *inode_new_own(Mount *mount, Inode *parent, const char *name, FileState state, mode_t mode);
 void inode_attach(Mount *mount, Inode *inode, Inode *parent, const char *name);
 void inode_detach(Mount *mount, Inode *inode, Standing standing);

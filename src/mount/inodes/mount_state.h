@@ -17,13 +17,14 @@ typedef struct {
     Map *by_id, *by_name;
     Map *active; /* the inodes that have an Activity */
     Map *handles;
-    Map *repeated; /* the paths whose pictures changed in this batch */
     uint64_t next_id, prune_from;
     size_t pruned_count, most_inodes;
     size_t scratch_bytes, scratch_names;
     uint64_t generation; /* of the store, when the inodes were last refreshed */
-    bool adopting, opens_folders_alone;
-    int64_t batch_ends, look_at_disk, next_unhiding, next_reload; /* timers */
+    bool is_behind;      /* a read error kept that refresh from reaching all of them */
+    bool burst_has_pictures;
+    bool opens_folders_alone;
+    int64_t burst_ends, look_at_disk, next_unhiding, next_retry; /* timers */
     pid_t retrying[64]; /* callers that were just told ESTALE */
     Error trouble;      /* of a repack that nobody was waiting for; the next sync reports it */
     uid_t user;

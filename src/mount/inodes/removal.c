@@ -11,7 +11,7 @@ void scratch_keep(Mount *mount, const Inode *inode)
     Error error;
     SCOPED char *path = inode_path(inode->parent, inode->name);
     SCOPED char *place =
-        store_keep(mount->tree->store, "scratch", path, inode_bytes(inode), &error);
+        store_shelve(mount->tree->store, "scratch", path, inode_bytes(inode), &error);
     if (place)
         log_line(LOG_NOTICE, "%s is not part of the game; it is kept in %s", path, place);
     else

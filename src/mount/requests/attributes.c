@@ -1,6 +1,7 @@
 #include "mount/requests/attributes.h"
 
 #include "mount/inodes/content.h"
+#include "mount/requests/caller.h"
 #include "mount/saving/commit.h"
 
 #include <limits.h>
@@ -22,8 +23,10 @@ static mode_t mode_of(const Mount *mount, const Inode *inode)
 struct stat attributes_of(const Mount *mount, const Inode *inode)
 {
     size_t size = draft_of(inode) ? draft_of(inode)->bytes->size : inode->size;
-    if (is_live(inode))
-        size = tree_stat(mount->tree, &inode->node).size;
+    Facts facts;
+    Error error;
+    if (is_live(inode) && tree_stat(mount->tree, &inode->node, &facts, &error))
+        size = facts.size;
     struct timespec time = time_split(inode->modified);
     /* One link for a folder means "not counted", which find understands. */
     return (struct stat){.st_ino = inode->number,
@@ -78,13 +81,18 @@ void on_getattr(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
         reply_with_attributes(request, inode);
 }
 
-static int truncate_file(Mount *mount, Inode *inode, uint64_t size)
+static int truncate_file(Mount *mount, Inode *inode, uint64_t size, pid_t caller)
 {
     if (is_real(inode) && !inode->writable)
         return EACCES;
     if (inode->standing != ATTACHED && !is_open(inode))
         return ESTALE;
-    draft_begin(mount, inode, size == 0);
+    if (!size)
+        draft_begin_with(mount, inode, bytes_of_text(""));
+    int code = draft_begin(mount, inode);
+    if (code)
+        return code;
+    draft_of(inode)->writer = caller_thread_group(caller);
     return draft_resize(mount, inode, size);
 }
 
@@ -98,7 +106,7 @@ void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *wanted, int whic
         return;
     int code = 0;
     if (which & FUSE_SET_ATTR_SIZE)
-        code = truncate_file(mount, inode, (uint64_t)wanted->st_size);
+        code = truncate_file(mount, inode, (uint64_t)wanted->st_size, fuse_req_ctx(request)->pid);
     /* Owners, and the modes of real files, are accepted and not kept: copying tools insist on them.
      */
     if (!code && which & FUSE_SET_ATTR_MODE && is_scratch(inode) && inode->activity)

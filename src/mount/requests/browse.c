@@ -1,5 +1,6 @@
 #include "mount/requests/browse.h"
 
+#include "creaturefs/base/log.h"
 #include "mount/requests/attributes.h"
 
 #include <limits.h>
@@ -27,12 +28,12 @@ void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
     Inode *folder = folder_for(request, parent);
     if (!folder)
         return;
-    size_t mishaps = file_mishaps();
-    bool fits = strlen(name) <= NAME_MAX;
-    Inode *inode = fits ? inode_find(mount, folder, name) : NULL;
-    if (!inode) {
-        /* Told that a real name is free, a program would save into a scratch file. */
-        fuse_reply_err(request, !fits ? ENAMETOOLONG : file_mishaps() == mishaps ? ENOENT : EIO);
+    Inode *inode = NULL;
+    int code = ENAMETOOLONG;
+    if (strlen(name) <= NAME_MAX)
+        code = inode_find(mount, folder, name, &inode);
+    if (code) {
+        fuse_reply_err(request, code);
         return;
     }
     struct fuse_entry_param entry = entry_of(mount, inode);
@@ -51,15 +52,17 @@ void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t count)
 
 void on_readlink(fuse_req_t request, fuse_ino_t id)
 {
-    Error error;
     const Inode *inode = inode_by_id(mount_of(request), id);
-    SCOPED Blob *target = inode && inode->standing == ATTACHED
-                              ? tree_read(mount_of(request)->tree, &inode->node, &error)
-                              : NULL;
+    if (!inode || inode->standing != ATTACHED) {
+        fuse_reply_err(request, ESTALE);
+        return;
+    }
+    Error error;
+    SCOPED Blob *target = tree_read(mount_of(request)->tree, &inode->node, &error);
     if (target)
         fuse_reply_readlink(request, blob_text(target));
     else
-        fuse_reply_err(request, ESTALE);
+        fuse_reply_err(request, is_unreadable(&error) ? EIO : ESTALE);
 }
 
 /* Told ENOSYS, a kernel that can open folders alone stops asking, and caches their listings. */
@@ -89,26 +92,46 @@ static void add(Page *page, const char *name, struct fuse_entry_param entry, off
                                          page->size - page->used, name, &entry, next);
 }
 
-static bool add_tree_entries(Page *page, Inode *folder, off_t offset)
+static bool is_listed_by_mount(const Inode *inode)
 {
-    Mount *mount = mount_of(page->request);
+    return !is_real(inode) || inode->state == FILE_AWAITED;
+}
+
+static void add_dots(Page *page, const Inode *folder, off_t offset)
+{
     for (; offset < DOTS; offset++) {
         const Inode *inode = offset && folder->parent ? folder->parent : folder;
         add(page, offset ? ".." : ".",
-            (struct fuse_entry_param){.attr = attributes_of(mount, inode)}, offset + 1);
+            (struct fuse_entry_param){.attr = attributes_of(mount_of(page->request), inode)},
+            offset + 1);
     }
-    SCOPED Listing *listing = tree_list(mount->tree, &folder->node);
-    for (size_t i = (size_t)offset - DOTS; i < listing->count; i++) {
+}
+
+typedef enum { ALL_ADDED, PAGE_FULL, READ_FAILED } Progress;
+
+static Progress add_tree_entries(Page *page, Inode *folder, off_t offset)
+{
+    Mount *mount = mount_of(page->request);
+    Error error;
+    SCOPED Listing *listing = tree_list(mount->tree, &folder->node, &error);
+    if (!listing) {
+        log_failure(&error);
+        return READ_FAILED;
+    }
+    add_dots(page, folder, offset);
+    for (size_t i = (size_t)MAX(offset, DOTS) - DOTS; i < listing->count; i++) {
         const Entry *entry = &listing->entries[i];
         if (!has_room(page, entry->name))
-            return false;
+            return PAGE_FULL;
         Inode *inode = inode_child(mount, folder, entry->name);
         if (!inode)
             inode = inode_new_served(mount, folder, entry->name, &entry->node);
-        if (is_real(inode) && !is_hidden(inode))
+        if (!inode)
+            return READ_FAILED;
+        if (!is_listed_by_mount(inode) && !is_hidden(inode))
             add(page, entry->name, entry_of(mount, inode), (off_t)i + DOTS + 1);
     }
-    return true;
+    return ALL_ADDED;
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -124,7 +147,7 @@ static void add_own_entries(Page *page, const Inode *folder, off_t offset)
         return;
     SCOPED Inodes *own = NEW(Inodes);
     for (Inode *child = folder->children; child; child = child->next)
-        if ((!is_real(child) || child->state == FILE_AWAITED) && !is_hidden(child) &&
+        if (is_listed_by_mount(child) && !is_hidden(child) &&
             FIRST_OWN_OFFSET + (off_t)child->id > offset)
             APPEND(own, own->items, own->count) = child;
     if (own->count)
@@ -143,7 +166,15 @@ void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
         return;
     SCOPED Blob *buffer = blob_new();
     Page page = {request, (char *)blob_extend(buffer, size), size, 0};
-    if (offset >= FIRST_OWN_OFFSET || add_tree_entries(&page, folder, MAX(offset, 0)))
+    Progress progress = ALL_ADDED;
+    if (offset < FIRST_OWN_OFFSET)
+        progress = add_tree_entries(&page, folder, MAX(offset, 0));
+    if (progress == ALL_ADDED)
         add_own_entries(&page, folder, offset);
-    fuse_reply_buf(request, page.buffer, page.used);
+    /* The kernel takes an empty page for the end, and would cache a short listing. After any other
+     * page it asks for the rest, and we try again. */
+    if (progress == READ_FAILED && !page.used)
+        fuse_reply_err(request, EIO);
+    else
+        fuse_reply_buf(request, page.buffer, page.used);
 }

@@ -19,7 +19,7 @@ static bool synchronise(Mount *mount, Error *error)
             refused++;
     }
     refresh_from_disk(mount);
-    if (!finish_batch(mount, error))
+    if (!finish_burst(mount, error))
         return false;
     if (mount->trouble.code) {
         *error = mount->trouble;
@@ -32,7 +32,7 @@ static bool synchronise(Mount *mount, Error *error)
 static bool undo(Mount *mount, bool all, Blob *report, Error *error)
 {
     refresh_from_disk(mount);
-    bool undone = finish_batch(mount, error) && store_undo(mount->tree->store, all, report, error);
+    bool undone = finish_burst(mount, error) && store_undo(mount->tree->store, all, report, error);
     refresh_inodes(mount);
     return undone;
 }

@@ -37,14 +37,22 @@ static bool needs_new_lookup(fuse_req_t request, Inode *inode, const struct fuse
     return inode->standing != ATTACHED;
 }
 
+/* A kind that is only sometimes writable knows why not, and says so when it is asked to save. It is
+ * given the file's own content, since anything that is cut short would not reach it. */
+static bool find_why_read_only(Mount *mount, const Inode *inode, Error *why)
+{
+    Target target = {.folder = inode->parent, .name = inode->name};
+    SCOPED Blob *content = tree_read(mount->tree, &inode->node, why);
+    return content && !target_rehearse(mount, &target, bytes_of(content), why) &&
+           why->code == EACCES;
+}
+
 static int refuse_writing(Mount *mount, const Inode *inode)
 {
     SCOPED char *path = inode_path(inode->parent, inode->name);
-    SaveRequest nothing = {.path = path, .content = bytes_of_text(""), .rehearsal = true};
-    Error error;
-    /* A kind that is only sometimes writable knows why not. */
-    if (!tree_save(mount->tree, &inode->node, &nothing, &error) && error.code == EACCES)
-        log_line(LOG_REFUSED, "%s", error.text);
+    Error why;
+    if (find_why_read_only(mount, inode, &why))
+        log_line(LOG_REFUSED, "%s", why.text);
     else
         log_line(LOG_REFUSED, "%s: it is read only", path);
     return EACCES;
@@ -64,18 +72,27 @@ static void offer_pages(Mount *mount, Inode *inode, struct fuse_file_info *file)
     inode->opened = inode->cached = true;
 }
 
+static int prepare_to_open(Mount *mount, Inode *inode, bool writes, bool empties)
+{
+    if (!is_real(inode))
+        return draft_of(inode) ? 0 : ENOENT;
+    if (writes && !inode->writable)
+        return refuse_writing(mount, inode);
+    if (empties || draft_of(inode))
+        return 0;
+    if (writes)
+        return inode_load_for_writing(mount, inode);
+    Error error;
+    if (inode_load(mount, inode, &error))
+        return 0;
+    return error.code == EFBIG ? EFBIG : EIO;
+}
+
 Handle *handle_open(fuse_req_t request, Inode *inode, struct fuse_file_info *file, int *code)
 {
     Mount *mount = mount_of(request);
     bool writes = wants_to_write(file), empties = writes && file->flags & O_TRUNC;
-    Error error;
-    *code = 0;
-    if (!is_real(inode) && !draft_of(inode))
-        *code = ENOENT;
-    else if (writes && is_real(inode) && !inode->writable)
-        *code = refuse_writing(mount, inode);
-    else if (!empties && !draft_of(inode) && !inode_load(mount, inode, &error) && !writes)
-        *code = error.code == EFBIG ? EFBIG : EIO; /* a damaged file can still be written over */
+    *code = prepare_to_open(mount, inode, writes, empties);
     if (*code)
         return NULL;
 
@@ -89,7 +106,8 @@ Handle *handle_open(fuse_req_t request, Inode *inode, struct fuse_file_info *fil
     else
         activity->readers++;
     if (empties) {
-        draft_begin(mount, inode, true);
+        draft_begin_with(mount, inode, bytes_of_text(""));
+        draft_of(inode)->writer = handle->opener;
         draft_resize(mount, inode, 0);
     }
     inode->pinned |= is_real(inode) && inode->writable && inode->node.kind->style == SAVED_AS_TEXT;
@@ -129,17 +147,27 @@ void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
         handle_close(mount, handle);
 }
 
+static void reply_with_part(fuse_req_t request, Bytes content, size_t size, off_t offset)
+{
+    size_t start = MIN((size_t)offset, content.size);
+    fuse_reply_buf(request, (const char *)content.data + start, MIN(size, content.size - start));
+}
+
 void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
              struct fuse_file_info *file)
 {
     (void)id;
-    Error error;
     const Inode *inode = handle_of(file)->inode;
-    SCOPED Blob *live =
-        is_live(inode) ? tree_read(mount_of(request)->tree, &inode->node, &error) : NULL;
-    Bytes content = live ? bytes_of(live) : inode_bytes(inode);
-    size_t start = MIN((size_t)offset, content.size);
-    fuse_reply_buf(request, (const char *)content.data + start, MIN(size, content.size - start));
+    if (!is_live(inode)) {
+        reply_with_part(request, inode_bytes(inode), size, offset);
+        return;
+    }
+    Error error;
+    SCOPED Blob *content = tree_read(mount_of(request)->tree, &inode->node, &error);
+    if (content)
+        reply_with_part(request, bytes_of(content), size, offset);
+    else
+        fuse_reply_err(request, EIO);
 }
 
 void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t size, off_t offset,
@@ -148,11 +176,17 @@ void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t size, 
     (void)id;
     Mount *mount = mount_of(request);
     Inode *inode = handle_of(file)->inode;
-    const Draft *draft = draft_begin(mount, inode, false);
+    int code = draft_begin(mount, inode);
+    if (code) {
+        fuse_reply_err(request, code);
+        return;
+    }
+    Draft *draft = draft_of(inode);
+    draft->writer = handle_of(file)->opener;
     bool appends = file->flags & O_APPEND && !file->writepage;
     /* After a failed write the kernel's idea of the end is behind ours. */
     uint64_t at = appends ? draft->bytes->size : (uint64_t)offset;
-    int code = draft_write(mount, inode, (Bytes){(const uint8_t *)data, size}, at);
+    code = draft_write(mount, inode, (Bytes){(const uint8_t *)data, size}, at);
     /* A shell reports a failed write, and not a failed close. */
     if (!code && appends)
         code = commit_draft(mount, inode, AT_APPEND);
@@ -175,7 +209,7 @@ void on_flush(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
     pid_t caller = fuse_req_ctx(request)->pid;
     draft->flushed = true;
     if (draft->bytes->size && caller_was_killed(caller))
-        draft_poison(handle->inode, EINTR,
+        draft_poison(handle->inode, EINVAL,
                      "the program that wrote it was killed, so it may be cut short");
     bool is_opener = caller_thread_group(caller) == handle->opener;
     int code = commit_draft(mount, handle->inode, is_opener ? AT_OPENERS_CLOSE : AT_OTHERS_CLOSE);

@@ -6,18 +6,15 @@
 #include "mount/inodes/kernel_cache.h"
 #include "mount/requests/attributes.h"
 #include "mount/requests/browse.h"
+#include "mount/requests/caller.h"
 #include "mount/requests/handles.h"
-#include "mount/saving/commit.h"
 #include "mount/saving/refresh.h"
 #include "mount/saving/refusal.h"
-
-#include <stdio.h>
+#include "mount/saving/target.h"
 
 #define HIDDEN_TIME (3 * SECOND)
 
-/* Takes a real file away from its name, which stays hidden until it is written or its time is up.
- */
-static Inode *hide(Mount *mount, Inode *inode)
+Inode *name_hide(Mount *mount, Inode *inode)
 {
     Inode *heir = inode_succeed(mount, inode, UNLINKED);
     int64_t until = inode_activity(mount, heir)->hidden_until = clock_steady() + HIDDEN_TIME;
@@ -44,20 +41,22 @@ void unhide_due_names(Mount *mount)
     }
 }
 
-static Inode *inode_to_create(Mount *mount, Inode *folder, const char *name, mode_t mode)
+static int find_or_create(Mount *mount, Inode *folder, const char *name, mode_t mode, Inode **inode)
 {
-    Inode *inode = inode_child(mount, folder, name);
-    if (inode && is_hidden(inode)) {
-        inode->activity->hidden_until = 0;
-        return inode;
-    }
-    inode = inode_find(mount, folder, name);
-    if (inode || mount->scratch_names >= LIMIT_SCRATCH_NAMES)
-        return inode;
-    inode = inode_new_own(mount, folder, name, FILE_SCRATCH, mode & 0777);
-    draft_begin(mount, inode, true);
-    inode_touch(inode);
-    return inode;
+    Inode *known = inode_child(mount, folder, name);
+    if (known && is_hidden(known))
+        known->activity->hidden_until = 0;
+    int code = inode_find(mount, folder, name, inode);
+    if (!code)
+        return type_of(*inode) == NODE_FILE ? 0 : EEXIST;
+    if (code != ENOENT)
+        return code;
+    if (mount->scratch_names >= LIMIT_SCRATCH_NAMES)
+        return EFBIG;
+    *inode = inode_new_own(mount, folder, name, FILE_SCRATCH, mode & 0777);
+    draft_begin_with(mount, *inode, bytes_of_text(""));
+    inode_touch(*inode);
+    return 0;
 }
 
 void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
@@ -67,14 +66,16 @@ void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t m
     Inode *folder = folder_for(request, parent);
     if (!folder)
         return;
+    Inode *inode;
+    int code = find_or_create(mount, folder, name, mode, &inode);
+    if (code) {
+        fuse_reply_err(request, code);
+        return;
+    }
     /* The name may have come back since the kernel asked. It was removed, so it starts empty. */
-    Inode *inode = inode_to_create(mount, folder, name, mode);
-    int code = inode ? EEXIST : EFBIG;
     file->flags |= O_TRUNC;
-    if (inode)
-        inode->opened = true;
-    Handle *handle =
-        inode && type_of(inode) == NODE_FILE ? handle_open(request, inode, file, &code) : NULL;
+    inode->opened = true;
+    Handle *handle = handle_open(request, inode, file, &code);
     if (!handle) {
         fuse_reply_err(request, code);
         return;
@@ -85,43 +86,60 @@ void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t m
         handle_close(mount, handle);
 }
 
+static bool save_folder(Mount *mount, Target *target, Error *error)
+{
+    SCOPED char *path = inode_path(target->folder, target->name);
+    Inode *existing;
+    int code = inode_find(mount, target->folder, target->name, &existing);
+    if (!code)
+        return FAIL(error, EEXIST, "%s: it is there already", path);
+    if (code != ENOENT)
+        return FAIL(error, code, "%s: its folder cannot be read just now", path);
+    Answer answer = target_find(mount, target, error);
+    if (answer == UNREADABLE)
+        return FAIL(error, EIO, "%s: %s", path, error->text);
+    if (answer != FOUND)
+        return FAIL(error, EPERM,
+                    "%s: a folder can only be made in _sprites, named as a sprite file", path);
+    return target_save(mount, target, bytes_of_text(""), error);
+}
+
 void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
 {
     (void)mode;
     Mount *mount = mount_of(request);
     refresh_before_save(mount);
-    Inode *folder = folder_for(request, parent);
+    SCOPED Inode *folder = hold(folder_for(request, parent));
     if (!folder)
         return;
-    SCOPED char *path = inode_path(folder, name);
+    Target target = {.folder = folder,
+                     .name = name,
+                     .type = NODE_FOLDER,
+                     .writer = caller_thread_group(fuse_req_ctx(request)->pid)};
     Error error;
-    Node node;
-    bool made = false;
-    if (inode_find(mount, folder, name))
-        error_set(&error, EEXIST, "%s: it is there already", path);
-    else if (!tree_admit(mount->tree, &folder->node, name, NODE_FOLDER, &node))
-        error_set(&error, EPERM,
-                  "%s: a folder can only be made in _sprites, named as a sprite file", path);
-    else
-        made = tree_save(mount->tree, &node,
-                         &(SaveRequest){.path = path, .content = bytes_of_text("")}, &error);
+    bool made = save_folder(mount, &target, &error);
     refresh_inodes(mount);
-    Inode *inode = made ? inode_find(mount, folder, name) : NULL;
-    if (!inode) {
-        if (!made && *name != '.')
+    if (!made) {
+        if (*name != '.')
             log_line(LOG_REFUSED, "%s", error.text);
-        fuse_reply_err(request, made ? EIO : error.code);
+        fuse_reply_err(request, error.code);
+        return;
+    }
+    Inode *inode;
+    if (inode_find(mount, folder, name, &inode) != 0) {
+        fuse_reply_err(request, EIO);
         return;
     }
     struct fuse_entry_param entry = entry_of(mount, inode);
     fuse_reply_entry(request, &entry);
 }
 
-static int check_movable(const Inode *inode)
+int find_movable(Mount *mount, Inode *folder, const char *name, Inode **inode)
 {
-    if (!inode)
-        return ENOENT;
-    return !is_real(inode) || (type_of(inode) == NODE_FILE && inode->writable) ? 0 : EPERM;
+    int code = inode_find(mount, folder, name, inode);
+    if (code || !is_real(*inode))
+        return code;
+    return type_of(*inode) == NODE_FILE && (*inode)->writable ? 0 : EPERM;
 }
 
 void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
@@ -130,11 +148,11 @@ void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
     Inode *folder = folder_for(request, parent);
     if (!folder)
         return;
-    Inode *inode = inode_find(mount, folder, name);
-    int code = check_movable(inode);
+    Inode *inode;
+    int code = find_movable(mount, folder, name, &inode);
     if (!code) {
         if (is_real(inode)) {
-            hide(mount, inode);
+            name_hide(mount, inode);
         } else {
             inode_detach(mount, inode, UNLINKED);
             note_remove(mount, folder, name);
@@ -142,143 +160,5 @@ void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
         inode_touch(folder);
         inode_tidy(mount, inode);
     }
-    fuse_reply_err(request, code);
-}
-
-/* The kernel's inode follows a rename, so ours does: as a scratch file, until a save makes it real.
- */
-static void leave_name(Mount *mount, Inode *inode)
-{
-    FileEvent event = draft_of(inode) ? EVENT_RENAMED_WITH_DRAFT : EVENT_RENAMED_CLEAN;
-    if (is_real(inode)) {
-        /* The renamed file keeps its inode number, so the name's next file needs another. */
-        hide(mount, inode)->number ^= inode->id << 32;
-        draft_begin(mount, inode, false);
-        inode->activity->mode = 0644;
-    } else {
-        inode_detach(mount, inode, UNLINKED);
-        note_remove(mount, inode->parent, inode->name);
-    }
-    inode_apply(mount, inode, event);
-    draft_of(inode)->refused = 0;
-    inode_touch(inode->parent);
-}
-
-static void take_name(Mount *mount, Inode *inode, Inode *folder, const char *name)
-{
-    Inode *replaced = inode_child(mount, folder, name);
-    if (replaced)
-        inode_detach(mount, replaced, UNLINKED);
-    inode_attach(mount, inode, folder, name);
-    if (replaced)
-        inode_tidy(mount, replaced);
-    inode_touch(folder);
-}
-
-static void move(Mount *mount, Inode *inode, Inode *folder, const char *name)
-{
-    leave_name(mount, inode);
-    take_name(mount, inode, folder, name);
-}
-
-static bool shows(Mount *mount, Inode *inode, Bytes content)
-{
-    Error error;
-    return inode && is_real(inode) && inode_load(mount, inode, &error) &&
-           bytes_equal(bytes_of(inode->activity->content), content);
-}
-
-/* Nothing is saved: the inode only takes over what the name showed. */
-static void put_back(Mount *mount, Inode *inode, Inode *shown)
-{
-    SCOPED Inode *old = hold(shown);
-    leave_name(mount, inode);
-    inode_inherit(mount, inode, old);
-    inode_set_content(mount, inode, old->activity->content);
-    draft_of(inode)->differs = false;
-    take_name(mount, inode, old->parent, old->name);
-    kernel_drop_attributes(mount, inode);
-}
-
-static int save_by_rename(Mount *mount, Inode *inode, Target *target)
-{
-    Error error;
-    if (!draft_of(inode) && !inode_load(mount, inode, &error))
-        return EIO;
-    SCOPED Blob *content = blob_copy(inode_bytes(inode));
-    Inode *shown = inode_child(mount, target->folder, target->name);
-    /* Neither an editor that moves its backup back nor a copy of a read-only file is a save. */
-    if (shown && (inode->state == FILE_BACKUP || !shown->writable) &&
-        shows(mount, shown, bytes_of(content))) {
-        put_back(mount, inode, shown);
-        return 0;
-    }
-    int64_t modified_before = shown ? shown->modified : 0;
-    SCOPED char *path = inode_path(target->folder, target->name);
-    if (draft_of(inode) && draft_of(inode)->poisoned) {
-        error_set(&error, draft_of(inode)->poison.code, "%s: %s", path,
-                  draft_of(inode)->poison.text);
-    } else if (!content->size) {
-        error_set(&error, EINVAL, "%s: it would be empty", path);
-    } else if (target_save(mount, target, bytes_of(content), false, &error)) {
-        move(mount, inode, target->folder, target->name);
-        draft_of(inode)->modified_before = modified_before;
-        commit_accept(mount, target, inode);
-        return 0;
-    }
-    refresh_inodes(mount);
-    SCOPED char *kept = NULL;
-    int code = refuse(mount, target->folder, target->name, bytes_of(content), &error, &kept);
-    /* mv words EINVAL as "to a subdirectory of itself". */
-    return code == EINVAL ? EBADMSG : code;
-}
-
-static int rename_file(Mount *mount, Inode *inode, Inode *folder, const char *name, unsigned flags)
-{
-    size_t mishaps = file_mishaps();
-    const Inode *replaced = inode_find(mount, folder, name);
-    if (flags & ~(unsigned)RENAME_NOREPLACE)
-        return EINVAL;
-    if (replaced && flags)
-        return EEXIST;
-    if (replaced && type_of(replaced) != NODE_FILE)
-        return EPERM;
-    Target target;
-    int code = 0;
-    if (target_find(mount, folder, name, &target)) {
-        code = save_by_rename(mount, inode, &target);
-    } else if (file_mishaps() != mishaps) {
-        code = EIO;
-    } else {
-        move(mount, inode, folder, name);
-        draft_of(inode)->differs = true;
-    }
-    if (!code && !has_writers(inode))
-        commit_and_end_draft(mount, inode);
-    return code;
-}
-
-void on_rename(fuse_req_t request, fuse_ino_t parent, const char *name, fuse_ino_t new_parent,
-               const char *new_name, unsigned flags)
-{
-    Mount *mount = mount_of(request);
-    refresh_before_save(mount);
-    Inode *from = folder_for(request, parent);
-    if (!from)
-        return;
-    /* Held, since the save may take the folder away. */
-    SCOPED Inode *to = hold(folder_for(request, new_parent));
-    if (!to)
-        return;
-    SCOPED Inode *inode = hold(inode_find(mount, from, name));
-    int code = check_movable(inode);
-    /* The kernel moves the inode that it has under this name, which must be the one that we move.
-     */
-    if (!code && !inode->lookups)
-        code = ESTALE;
-    if (!code)
-        code = rename_file(mount, inode, to, new_name, flags);
-    if (inode)
-        inode_tidy(mount, inode);
     fuse_reply_err(request, code);
 }

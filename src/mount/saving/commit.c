@@ -1,41 +1,12 @@
 #include "mount/saving/commit.h"
 
+#include "creaturefs/base/log.h"
+#include "creaturefs/base/text.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/removal.h"
 #include "mount/saving/refresh.h"
 #include "mount/saving/refusal.h"
-
-/* A file manager may copy frame 5 before frame 4, which makes it the next one. */
-static void adopt_next_frame(Mount *mount, Inode *folder)
-{
-    SCOPED Inodes *children = inodes_in(folder);
-    size_t number;
-    for (size_t i = 0; i < children->count; i++) {
-        Inode *child = children->items[i];
-        Target target;
-        if (is_scratch(child) && child->standing == ATTACHED && !has_writers(child) &&
-            is_frame_name(child->name, &number) &&
-            target_find(mount, folder, child->name, &target)) {
-            draft_of(child)->differs = true;
-            commit_and_end_draft(mount, child);
-        }
-    }
-}
-
-void commit_accept(Mount *mount, const Target *target, Inode *inode)
-{
-    bool was_scratch = !is_real(inode);
-    target_accept(mount, target, inode);
-    if (!was_scratch || inode->state != FILE_AWAITED || mount->adopting)
-        return;
-    mount->adopting = true;
-    for (size_t before = SIZE_MAX; mount->scratch_names && mount->scratch_names < before;) {
-        before = mount->scratch_names;
-        adopt_next_frame(mount, inode->parent);
-    }
-    mount->adopting = false;
-}
 
 static int refuse_draft(Mount *mount, const Inode *inode, Draft *draft, const Error *cause)
 {
@@ -70,47 +41,71 @@ static int judge_and_commit(Mount *mount, Inode *inode, Target *target, Moment m
     Bytes content = bytes_of(draft->bytes);
     Error error;
     Action action = action_for(target, content, moment);
-    if (action == WAIT || (moment == AT_SYNC && !target_save(mount, target, content, true, &error)))
+    if (action == WAIT)
         return 0;
-    if (!target_save(mount, target, content, action == JUDGE, &error)) {
+    /* At a sync, a draft that is not valid may only be unfinished. */
+    if (moment == AT_SYNC && !target_rehearse(mount, target, content, &error))
+        return is_unreadable(&error) ? EIO : 0;
+    bool is_good = action == JUDGE ? target_rehearse(mount, target, content, &error)
+                                   : target_save(mount, target, content, &error);
+    if (!is_good) {
         if (moment == AT_APPEND)
             draft_poison(inode, error.code, error.text);
         refresh_inodes(mount);
         return refuse_draft(mount, inode, draft, &error);
     }
     if (action == COMMIT)
-        commit_accept(mount, target, inode);
+        target_accept(mount, target, inode);
     return 0;
 }
 
-int commit_draft(Mount *mount, Inode *inode, Moment moment)
+static int refuse_poisoned(Mount *mount, const Inode *inode, Draft *draft)
+{
+    SCOPED char *path = inode_path(inode->parent, inode->name);
+    Error error = draft->poison;
+    if (!bytes_begin_with(bytes_of_text(error.text), path))
+        error_prefix(&error, "%s", path);
+    return refuse_draft(mount, inode, draft, &error);
+}
+
+static int save_draft(Mount *mount, Inode *inode, Target *target, Moment moment)
 {
     /* Held, since a refresh may take the whole folder away. */
     SCOPED Draft *draft = hold(draft_of(inode));
+    if (moment != AT_APPEND)
+        refresh_before_save(mount);
+    if (draft->poisoned)
+        return refuse_poisoned(mount, inode, draft);
+    Error error;
+    Answer answer = target_find(mount, target, &error);
+    if (answer == FOUND && draft_of(inode))
+        return judge_and_commit(mount, inode, target, moment);
+    if (answer != UNREADABLE)
+        error_set(&error, ENOENT, "it left the tree while it was being written");
+    SCOPED char *path = inode_path(inode->parent, inode->name);
+    error_prefix(&error, "%s", path);
+    return refuse_draft(mount, inode, draft, &error);
+}
+
+static int commit_one(Mount *mount, Inode *inode, Moment moment)
+{
+    const Draft *draft = draft_of(inode);
     if (!draft || !draft->differs || inode->standing == UNLINKED || inode->state == FILE_NOTE)
         return 0;
     if (draft->refused || (!draft->bytes->size && !draft->poisoned))
         return draft->refused;
-    Target target;
-    size_t mishaps = file_mishaps();
-    if (is_scratch(inode) &&
-        (moment == AT_APPEND || !target_find(mount, inode->parent, inode->name, &target)))
-        return draft->poisoned ? draft->poison.code : file_mishaps() == mishaps ? 0 : EIO;
+    Target target = {.folder = inode->parent, .name = inode->name, .writer = draft->writer};
+    if (is_real(inode))
+        return save_draft(mount, inode, &target, moment);
 
-    if (moment != AT_APPEND)
-        refresh_before_save(mount);
-    SCOPED char *path = inode_path(inode->parent, inode->name);
-    Error error = draft->poison;
-    if (draft->poisoned) {
-        if (!bytes_begin_with(bytes_of_text(error.text), path))
-            error_prefix(&error, "%s", path);
-        return refuse_draft(mount, inode, draft, &error);
-    }
-    if (!target_find(mount, inode->parent, inode->name, &target)) {
-        error_set(&error, ENOENT, "%s: it left the tree while it was being written", path);
-        return refuse_draft(mount, inode, draft, &error);
-    }
-    return judge_and_commit(mount, inode, &target, moment);
+    /* A scratch file is saved only if its name would add something to the game. */
+    Error error;
+    Answer answer = moment == AT_APPEND ? ABSENT : target_find(mount, &target, &error);
+    if (answer == FOUND)
+        return save_draft(mount, inode, &target, moment);
+    if (draft->poisoned)
+        return draft->poison.code;
+    return answer == UNREADABLE ? EIO : 0;
 }
 
 static void end_scratch_draft(Mount *mount, Inode *inode)
@@ -141,13 +136,72 @@ static void end_real_draft(Mount *mount, Inode *inode)
     reload_file(mount, shown);
 }
 
-void commit_and_end_draft(Mount *mount, Inode *inode)
+static void end_draft(Mount *mount, Inode *inode)
 {
-    commit_draft(mount, inode, AT_OPENERS_CLOSE);
     if (!draft_of(inode) || inode->standing != ATTACHED)
         return;
     if (is_real(inode))
         end_real_draft(mount, inode);
     else
         end_scratch_draft(mount, inode);
+}
+
+static bool is_finished_scratch(const Inode *inode)
+{
+    return inode && is_scratch(inode) && !has_writers(inode);
+}
+
+static Strings *finished_scratch_names(const Inode *folder)
+{
+    Strings *names = NEW(Strings);
+    for (const Inode *child = folder->children; child; child = child->next)
+        if (is_finished_scratch(child))
+            APPEND(names, names->items, names->count) =
+                object_adopt(names, text_copy(bytes_of_text(child->name)));
+    return names;
+}
+
+static void commit_waiting_frame(Mount *mount, const Inode *folder, const char *name)
+{
+    SCOPED Inode *frame = hold(inode_child(mount, folder, name));
+    if (!is_finished_scratch(frame))
+        return;
+    draft_of(frame)->differs = true;
+    commit_one(mount, frame, AT_OPENERS_CLOSE);
+    end_draft(mount, frame);
+    inode_tidy(mount, frame);
+}
+
+void commit_frames_after(Mount *mount, const Inode *saved)
+{
+    if (saved->state != FILE_AWAITED || !mount->scratch_names)
+        return;
+    const Inode *folder = saved->parent;
+    SCOPED Strings *waiting = finished_scratch_names(folder);
+    while (waiting->count && folder->standing == ATTACHED) {
+        size_t next;
+        Error error;
+        Answer answer = tree_next_in_turn(mount->tree, &folder->node, waiting, &next, &error);
+        if (answer == UNREADABLE)
+            log_failure(&error);
+        if (answer != FOUND)
+            return;
+        commit_waiting_frame(mount, folder, waiting->items[next]);
+        waiting->items[next] = waiting->items[--waiting->count];
+    }
+}
+
+int commit_draft(Mount *mount, Inode *inode, Moment moment)
+{
+    bool was_scratch = is_scratch(inode);
+    int code = commit_one(mount, inode, moment);
+    if (was_scratch)
+        commit_frames_after(mount, inode);
+    return code;
+}
+
+void commit_and_end_draft(Mount *mount, Inode *inode)
+{
+    commit_draft(mount, inode, AT_OPENERS_CLOSE);
+    end_draft(mount, inode);
 }

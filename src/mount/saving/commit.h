@@ -14,5 +14,6 @@ typedef enum {
 int commit_draft(Mount *mount, Inode *inode, Moment moment);
 /* For a file that has no writers left. A scratch file keeps its draft. */
 void commit_and_end_draft(Mount *mount, Inode *inode);
-/* target_accept, and then the frames that were waiting for this one. */
-void commit_accept(Mount *mount, const Target *target, Inode *inode);
+/* For a scratch file that was just saved. If it added a frame, this saves the frames that came
+ * before their turn and were waiting for it. */
+void commit_frames_after(Mount *mount, const Inode *saved);

@@ -1,7 +1,8 @@
 /* Keeping the inodes, and the kernel's copies of them, in line with the store.
  *
  * Any of these may remove any inode. A caller that goes on using one holds it, and expects that its
- * Activity may be gone. None of them saves anything. */
+ * Activity may be gone. None of them saves anything. An inode whose facts cannot be read just now
+ * stays as it is, and a timer is set to try again. */
 #pragma once
 
 #include "mount/inodes/inode.h"
@@ -14,7 +15,8 @@ void refresh_before_save(Mount *mount);
 
 /* Makes an outdated file show what the tree has now, unless it has a draft. */
 void reload_file(Mount *mount, Inode *inode);
-void reload_outdated_files(Mount *mount);
+/* For that timer. */
+void retry_refresh(Mount *mount);
 
-/* Repacks the batch, and shows its pictures as the game will. */
-bool finish_batch(Mount *mount, Error *error);
+/* Ends the burst of saves: repacks its batch, and shows the pictures as the game will. */
+bool finish_burst(Mount *mount, Error *error);

@@ -29,19 +29,19 @@ static void note_put(Mount *mount, Inode *folder, const char *name, const char *
         return;
     Inode *note = inode_new_own(mount, folder, note_name, FILE_NOTE, 0644);
     note->modified = clock_wall();
-    blob_printf(draft_begin(mount, note, true)->bytes, "%s", text);
+    draft_begin_with(mount, note, bytes_of_text(text));
     kernel_drop_listing(mount, folder);
 }
 
 /* Codes that the kernel or the program would take for something else become plain ones. */
-static int code_for_program(int code)
+static int code_for_program(const Error *cause)
 {
     static const int telling[] = {ENOSPC, EDQUOT, EFBIG, EACCES,      EPERM,
                                   EROFS,  EBUSY,  EIO,   ENAMETOOLONG};
     for (size_t i = 0; i < COUNT_OF(telling); i++)
-        if (code == telling[i])
-            return code;
-    return EINVAL;
+        if (cause->code == telling[i])
+            return cause->code;
+    return is_unreadable(cause) ? EIO : EINVAL;
 }
 
 int refuse(Mount *mount, Inode *folder, const char *name, Bytes content, const Error *cause,
@@ -49,7 +49,7 @@ int refuse(Mount *mount, Inode *folder, const char *name, Bytes content, const E
 {
     Error trouble;
     SCOPED char *path = inode_path(folder, name);
-    char *place = store_keep(mount->tree->store, "refused", path, content, &trouble);
+    char *place = store_shelve(mount->tree->store, "refused", path, content, &trouble);
     if (place) {
         if (*kept)
             unlink(*kept);
@@ -64,7 +64,7 @@ int refuse(Mount *mount, Inode *folder, const char *name, Bytes content, const E
                     "This note goes away with the next good save.\n",
                     cause->text, where);
     note_put(mount, folder, name, text);
-    return code_for_program(cause->code);
+    return code_for_program(cause);
 }
 
 void note_if_stray_frame(Mount *mount, Inode *inode)

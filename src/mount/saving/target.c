@@ -1,37 +1,40 @@
 #include "mount/saving/target.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/base/log.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/saving/refresh.h"
 #include "mount/saving/refusal.h"
 
-#define BATCH_QUIET_TIME (2 * SECOND)
-
-bool target_find(Mount *mount, Inode *folder, const char *name, Target *target)
+Answer target_find(Mount *mount, Target *target, Error *error)
 {
-    *target = (Target){.folder = folder, .name = name};
-    return folder->standing == ATTACHED &&
-           (tree_lookup(mount->tree, &folder->node, name, &target->node) ||
-            tree_admit(mount->tree, &folder->node, name, NODE_FILE, &target->node)) &&
-           target->node.kind->type == NODE_FILE;
+    if (target->folder->standing != ATTACHED)
+        return ABSENT;
+    Answer answer = tree_find_target(mount->tree, &target->folder->node, target->name, target->type,
+                                     &target->node, error);
+    if (answer == UNREADABLE)
+        log_failure(error);
+    return answer;
 }
 
-bool target_save(Mount *mount, Target *target, Bytes content, bool rehearsal, Error *error)
+bool target_rehearse(Mount *mount, const Target *target, Bytes content, Error *error)
 {
     SCOPED char *path = inode_path(target->folder, target->name);
-    target->request =
-        (SaveRequest){.path = path,
-                      .content = content,
-                      .rehearsal = rehearsal,
-                      .repeated = map_get(mount->repeated, hash_text(0, path)) != NULL};
-    if (tree_prove(&target->node, content) == PROOF_CUT_SHORT)
-        return FAIL(error, EINVAL, "%s: it is cut short after %zu bytes%s", path, content.size,
-                    target->node.kind->style == SAVED_AS_TEXT
-                        ? ": it has the comment \"creaturefs: begin\" and lacks \"creaturefs: end\""
-                        : "");
-    bool saved = tree_save(mount->tree, &target->node, &target->request, error);
-    target->request.path = NULL;
-    return saved;
+    SaveRequest request = {.path = path, .content = content, .type = target->type};
+    return tree_rehearse(mount->tree, &request, target->writer, error);
+}
+
+bool target_save(Mount *mount, Target *target, Bytes content, Error *error)
+{
+    SCOPED char *path = inode_path(target->folder, target->name);
+    SaveRequest request = {.path = path, .content = content, .type = target->type};
+    if (!tree_save(mount->tree, &request, target->writer, error))
+        return false;
+    target->node = request.node;
+    target->changed = request.changed;
+    mount->burst_ends = clock_steady() + BURST_PAUSE;
+    mount->burst_has_pictures |= request.node.kind->style == SAVED_AS_PICTURE;
+    return true;
 }
 
 static FileEvent event_after_save(SaveStyle style, bool is_listed)
@@ -41,26 +44,26 @@ static FileEvent event_after_save(SaveStyle style, bool is_listed)
     return style == SAVED_AS_TEXT ? EVENT_TEXT_SAVED : EVENT_BYTES_SAVED;
 }
 
-static void show_saved(Mount *mount, const Target *target, Inode *inode, const Blob *content)
+/* Returns whether the tree is known to list the file. Otherwise the file gets no stamp, so that the
+ * next refresh compares its content. */
+static bool learn_saved(Mount *mount, Inode *inode)
 {
-    Node listed;
-    bool is_listed = inode->parent->standing == ATTACHED &&
-                     tree_lookup(mount->tree, &inode->parent->node, inode->name, &listed);
-    if (is_listed)
-        inode_learn(inode, &listed, tree_stat(mount->tree, &listed));
-    else
-        inode_learn(inode, &target->node, (Facts){.writable = true});
-    inode_apply(mount, inode, event_after_save(target->node.kind->style, is_listed));
-    inode_set_content(mount, inode, content);
-    inode->served_hash = hash_bytes(0, bytes_of(content));
-    kernel_drop_attributes(mount, inode);
+    Node node;
+    Facts facts;
+    Error error;
+    if (inode_look_up_again(mount, inode, &node, &facts, &error) != FOUND) {
+        inode_learn(inode, &inode->node, (Facts){.writable = true});
+        return false;
+    }
+    inode_learn(inode, &node, facts);
+    return true;
 }
 
 void target_accept(Mount *mount, const Target *target, Inode *inode)
 {
     Draft *draft = draft_of(inode);
     SCOPED Blob *content = blob_copy(bytes_of(draft->bytes));
-    if (target->request.changed && inode->modified == draft->modified_before)
+    if (target->changed && inode->modified == draft->modified_before)
         inode_touch(inode);
     draft->modified_before = inode->modified;
     draft->differs = false;
@@ -70,12 +73,11 @@ void target_accept(Mount *mount, const Target *target, Inode *inode)
 
     /* If this removes the file's folder, it frees the draft too. */
     refresh_inodes(mount);
-    show_saved(mount, target, inode, content);
+
+    bool is_listed = learn_saved(mount, inode);
+    inode_apply(mount, inode, event_after_save(target->node.kind->style, is_listed));
+    inode_set_content(mount, inode, content);
+    inode->served_hash = hash_bytes(0, bytes_of(content));
+    kernel_drop_attributes(mount, inode);
     note_remove(mount, inode->parent, inode->name);
-    if (file_state_is_in_batch(inode->state)) {
-        mount->batch_ends = clock_steady() + BATCH_QUIET_TIME;
-        SCOPED char *path = inode_path(inode->parent, inode->name);
-        if (target->request.repeated || target->request.changed)
-            map_put(mount->repeated, hash_text(0, path), mount);
-    }
 }

@@ -145,7 +145,8 @@ static void measure_frame(Rendering *rendering, size_t frame)
     const Rect limit = {-REACH, -REACH, 2 * REACH, 2 * REACH};
     for (size_t side = 0; side < SIDE_COUNT; side++)
         rendering->frames[side][frame] =
-            (Frame){raster_box(bounds[side].least, bounds[side].most, limit), rendering->palette};
+            (Frame){raster_box(bounds[side].least, bounds[side].most, limit),
+                    .palette = rendering->palette};
 }
 
 Rendering *rendering_new(const Rig *rig, UpAxis up, Error *error)

@@ -115,7 +115,9 @@ DbRecord *db_record_read(Bytes bytes, Error *error)
 {
     SCOPED DbRecord *record = NEW(DbRecord);
     Reader reader = reader_at(bytes, 0);
-    return read_member(record, &reader, (DbTag){MEMBER_OBJECT, 0}, 0, error) ? hold(record) : NULL;
+    if (!read_member(record, &reader, (DbTag){MEMBER_OBJECT, 0}, 0, error))
+        return NULL;
+    return hold(record);
 }
 
 const DbMember *db_member_next(const DbMember *parent, const DbMember *previous)

@@ -33,7 +33,8 @@ static bool is_replaced(Bytes mesh_name, const char *part_name)
 {
     SCOPED char *name = text_copy(mesh_name);
     SCOPED char *words = text_lower(part_name);
-    for (char *rest = words, *word; (word = text_split(&rest, '_'));) {
+    char *rest = words;
+    for (char *word = text_split(&rest, '_'); word; word = text_split(&rest, '_')) {
         if (is_named_for(name, word))
             return true;
         for (size_t i = 0; i < COUNT_OF(synonyms); i++)

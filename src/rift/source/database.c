@@ -36,7 +36,8 @@ static void take_model(UserNames *user_names, const DbMember *record)
         user_names_add_set(user_names, (Bytes){suffix.data + 1, suffix.size - 1});
     }
     const DbMember *races = db_member_find(record, MODEL_BY_RACE);
-    for (const DbMember *race = NULL; (race = db_member_next(races, race));) {
+    for (const DbMember *race = db_member_next(races, NULL); race;
+         race = db_member_next(races, race)) {
         add_path(user_names, db_member_text(race, RACE_MALE_NIF), none, ".NIF");
         add_path(user_names, db_member_text(race, RACE_FEMALE_NIF), none, ".NIF");
     }
@@ -67,10 +68,13 @@ static bool take_record(const Dataset *dataset, const Huffman *code, Bytes packe
                         UserNames *user_names, Error *error)
 {
     SCOPED Blob *plain = huffman_decode(code, packed, error);
-    SCOPED DbRecord *record = plain ? db_record_read(bytes_of(plain), error) : NULL;
-    if (record)
-        dataset->take(user_names, record->members);
-    return record;
+    if (!plain)
+        return false;
+    SCOPED DbRecord *record = db_record_read(bytes_of(plain), error);
+    if (!record)
+        return false;
+    dataset->take(user_names, record->members);
+    return true;
 }
 
 static bool take_records(const char *path, sqlite3_stmt *rows, const Dataset *dataset,
@@ -80,11 +84,13 @@ static bool take_records(const char *path, sqlite3_stmt *rows, const Dataset *da
     Error error, first = {0};
     bool has_code = false;
     size_t damaged = 0;
-    int status;
-    while ((status = sqlite3_step(rows)) == SQLITE_ROW) {
+    int status = sqlite3_step(rows);
+    for (; status == SQLITE_ROW; status = sqlite3_step(rows)) {
         has_code = has_code || huffman_build(column_bytes(rows, 2), &code, &error);
-        if ((has_code && take_record(dataset, &code, column_bytes(rows, 1), user_names, &error)) ||
-            damaged++)
+        if (has_code && take_record(dataset, &code, column_bytes(rows, 1), user_names, &error))
+            continue;
+        damaged++;
+        if (damaged > 1)
             continue;
         first = error;
         error_prefix(&first, "record %lld", sqlite3_column_int64(rows, 0));
@@ -109,12 +115,27 @@ static bool read_dataset(const char *path, sqlite3 *database, const Dataset *dat
     return read;
 }
 
+static int code_of_failure(sqlite3 *database)
+{
+    switch (sqlite3_errcode(database)) {
+    case SQLITE_BUSY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_IOERR:
+    case SQLITE_NOMEM:
+        return EIO;
+    default:
+        return EDAMAGED;
+    }
+}
+
 bool database_load(const char *path, UserNames *user_names, Error *error)
 {
     SCOPED File *file = file_open(path, error);
     if (!file)
         return false;
-    SCOPED Blob *head = file_head(path, sizeof SIGNATURE);
+    SCOPED Blob *head = file_read(file, 0, MIN(file->size, sizeof SIGNATURE), error);
+    if (!head)
+        return false;
     if (!bytes_equal(bytes_of(head), (Bytes){(const uint8_t *)SIGNATURE, sizeof SIGNATURE}))
         return FAIL(error, EINVAL,
                     "%s: not a plain SQLite database. The game's own telara.db is encrypted, and "
@@ -127,7 +148,7 @@ bool database_load(const char *path, UserNames *user_names, Error *error)
     for (size_t i = 0; read && i < COUNT_OF(datasets); i++)
         read = read_dataset(path, database, &datasets[i], user_names);
     if (!read)
-        error_set(error, EDAMAGED, "%s: cannot be read as a telara.db: %s", path,
+        error_set(error, code_of_failure(database), "%s: cannot be read as a telara.db: %s", path,
                   sqlite3_errmsg(database));
     sqlite3_close(database);
     return read;

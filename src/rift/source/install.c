@@ -15,7 +15,10 @@ const char *const manifest_names[] = {"assets64.manifest", "assets.manifest", NU
 File *install_open_file(const char *path, uint64_t stamp, Error *error)
 {
     SCOPED File *file = file_open(path, error);
-    if (file && file_facts(path).stamp != stamp)
+    FileFacts facts;
+    if (!file || !file_examine(path, &facts, error))
+        return NULL;
+    if (facts.stamp != stamp)
         return FAIL_NULL(error, ESTALE, "%s: another program has just changed it", path);
     return hold(file);
 }
@@ -23,15 +26,18 @@ File *install_open_file(const char *path, uint64_t stamp, Error *error)
 ArchiveSlots *install_read_slots(const RiftArchive *archive, Error *error)
 {
     SCOPED File *file = install_open_file(archive->path, archive->stamp, error);
-    SCOPED Blob *header =
-        file ? file_read(file, 0, MIN(file->size, ARCHIVE_HEADER_SIZE), error) : NULL;
+    if (!file)
+        return NULL;
+    SCOPED Blob *header = file_read(file, 0, MIN(file->size, ARCHIVE_HEADER_SIZE), error);
     if (!header)
         return NULL;
     uint64_t size;
     if (!archive_index_size(bytes_of(header), &size, error))
         return FAIL_IN_NULL(error, "%s", archive->path);
     SCOPED Blob *index = file_read(file, 0, size, error);
-    return index ? archive_read_index(bytes_of(index), error) : NULL;
+    if (!index)
+        return NULL;
+    return archive_read_index(bytes_of(index), error);
 }
 
 /* Both clients share assets.NNN, and each may have assets32.NNN or assets64.NNN of its own. */
@@ -49,29 +55,54 @@ static bool is_archive_name(const char *name, const char *manifest_name, unsigne
     return true;
 }
 
-static void find_archives(RiftInstall *install, PathVisitor visit, void *context)
+/* Logs a failure that will last, so that the rest of the install can be shown. False for one that
+ * may pass. */
+static bool pass_over(const Error *error)
+{
+    if (is_unreadable(error))
+        return false;
+    log_failure(error);
+    return true;
+}
+
+static bool find_folder(RiftInstall *install, PathVisitor visit, void *context, Error *error)
 {
     SCOPED char *game = path_parent(install->manifest_path);
-    char *folder = folder_find(game, "assets");
-    if (!folder)
-        visit(context, game);
-    install->folder = object_adopt(install, folder ? folder : path_join(game, "assets"));
-    visit(context, install->folder);
-    SCOPED Strings *names = folder_names(install->folder);
+    install->folder = object_adopt(install, folder_find(game, "assets", error));
+    if (!install->folder) {
+        /* The folder may yet appear, in any letter case. */
+        if (is_unreadable(error) || !visit(context, game, error))
+            return false;
+        install->folder = object_adopt(install, path_join(game, "assets"));
+    }
+    return visit(context, install->folder, error);
+}
+
+static bool find_archives(RiftInstall *install, PathVisitor visit, void *context, Error *error)
+{
+    SCOPED Strings *names = folder_names(install->folder, error);
+    if (!names)
+        return pass_over(error);
     for (size_t i = 0; i < names->count && install->archive_count < NO_ARCHIVE; i++) {
         RiftArchive archive = {0};
         if (!is_archive_name(names->items[i], path_base(install->manifest_path), &archive.number))
             continue;
         archive.path = object_adopt(install, path_join(install->folder, names->items[i]));
-        visit(context, archive.path);
-        archive.stamp = file_facts(archive.path).stamp;
+        FileFacts facts;
+        if (!visit(context, archive.path, error) || !file_examine(archive.path, &facts, error))
+            return false;
+        archive.stamp = facts.stamp;
         APPEND(install, install->archives, install->archive_count) = archive;
     }
+    return true;
 }
 
 static bool read_rows(RiftInstall *install, Error *error)
 {
-    install->manifest_stamp = file_facts(install->manifest_path).stamp;
+    FileFacts facts;
+    if (!file_examine(install->manifest_path, &facts, error))
+        return false;
+    install->manifest_stamp = facts.stamp;
     SCOPED Blob *content = file_load(install->manifest_path, error);
     if (!content)
         return false;
@@ -103,17 +134,16 @@ static void place_asset(RiftAsset *asset, uint16_t archive, ArchiveSlot slot)
 }
 
 /* An id that is in two archives counts in the first, as it does for other readers. */
-static void place_assets(RiftInstall *install)
+static bool place_assets(RiftInstall *install, Error *error)
 {
     SCOPED Map *by_id = map_new();
     for (size_t i = 0; i < install->asset_count; i++)
         map_put(by_id, install->assets[i].id, &install->assets[i]);
     for (size_t i = 0; i < install->archive_count; i++) {
-        Error error;
-        SCOPED ArchiveSlots *slots = install_read_slots(&install->archives[i], &error);
+        SCOPED ArchiveSlots *slots = install_read_slots(&install->archives[i], error);
         install->archives[i].is_sound = slots;
-        if (!slots)
-            log_once(LOG_DAMAGE, "%s", error.text);
+        if (!slots && !pass_over(error))
+            return false;
         for (size_t j = 0; slots && j < slots->count; j++)
             place_asset(map_get(by_id, slots->slots[j].id), (uint16_t)i, slots->slots[j]);
     }
@@ -123,17 +153,17 @@ static void place_assets(RiftInstall *install)
         if (twin)
             place_asset(asset, twin->archive, slot_of_asset(twin));
     }
+    return true;
 }
 
 RiftInstall *install_open(const char *manifest_path, PathVisitor visit, void *context, Error *error)
 {
     SCOPED RiftInstall *install = NEW(RiftInstall);
     install->manifest_path = object_adopt(install, text_format("%s", manifest_path));
-    visit(context, install->manifest_path);
-    if (!read_rows(install, error))
+    if (!visit(context, install->manifest_path, error) || !read_rows(install, error) ||
+        !find_folder(install, visit, context, error) ||
+        !find_archives(install, visit, context, error) || !place_assets(install, error))
         return NULL;
-    find_archives(install, visit, context);
-    place_assets(install);
     install->by_hash = object_adopt(install, map_new());
     for (size_t i = install->asset_count; i-- > 0;) {
         RiftAsset *asset = &install->assets[i];
@@ -164,13 +194,19 @@ ArchiveSlot slot_of_asset(const RiftAsset *asset)
     return (ArchiveSlot){asset->id, asset->offset, asset->stored_size, .packing = asset->packing};
 }
 
-Blob *read_slot(const File *file, const ArchiveSlot *slot, size_t size, Error *error)
+Blob *install_read_slot(const RiftArchive *archive, const ArchiveSlot *slot, size_t size,
+                        Error *error)
 {
+    SCOPED File *file = install_open_file(archive->path, archive->stamp, error);
+    if (!file)
+        return NULL;
     SCOPED Blob *stored = file_read(file, slot->offset, slot->size, error);
     if (!stored)
         return NULL;
     Blob *content = archive_unpack(slot, stored, size, error);
-    return content ? content : FAIL_IN_NULL(error, "%s: offset %u", file->path, slot->offset);
+    if (!content)
+        return FAIL_IN_NULL(error, "%s: offset %u", file->path, slot->offset);
+    return content;
 }
 
 Blob *install_read(const RiftInstall *install, const RiftAsset *asset, Error *error)
@@ -178,8 +214,6 @@ Blob *install_read(const RiftInstall *install, const RiftAsset *asset, Error *er
     if (asset->archive == NO_ARCHIVE)
         return FAIL_NULL(error, EDAMAGED, "no archive in %s holds its id, %016" PRIx64,
                          install->folder, __builtin_bswap64(asset->id));
-    const RiftArchive *archive = &install->archives[asset->archive];
-    SCOPED File *file = install_open_file(archive->path, archive->stamp, error);
     ArchiveSlot slot = slot_of_asset(asset);
-    return file ? read_slot(file, &slot, asset->size, error) : NULL;
+    return install_read_slot(&install->archives[asset->archive], &slot, asset->size, error);
 }

@@ -41,9 +41,10 @@ typedef struct {
 extern const char *const manifest_names[];
 
 /* Is told of each path that the install depends on, before that is read. */
-typedef void (*PathVisitor)(void *context, const char *path);
+typedef bool (*PathVisitor)(void *context, const char *path, Error *error);
 
-/* Reads the indexes. An archive that is damaged is logged and left out. */
+/* Reads the indexes. An archive that is damaged is logged and left out, but one that cannot be read
+ * just now fails it all. */
 RiftInstall *install_open(const char *manifest_path, PathVisitor visit, void *context,
                           Error *error);
 /* Borrowed, or NULL. */
@@ -55,4 +56,5 @@ File *install_open_file(const char *path, uint64_t stamp, Error *error);
 ArchiveSlots *install_read_slots(const RiftArchive *archive, Error *error);
 
 ArchiveSlot slot_of_asset(const RiftAsset *asset);
-Blob *read_slot(const File *file, const ArchiveSlot *slot, size_t size, Error *error);
+Blob *install_read_slot(const RiftArchive *archive, const ArchiveSlot *slot, size_t size,
+                        Error *error);

@@ -1,5 +1,6 @@
 /* The few small results that take too long to be worked out twice, or to be left to a cache that
- * evicts: what a list of names says, and what a search of an archive found. */
+ * evicts: what a list of names says, and what a search of an archive found. Nothing that met a read
+ * error is put here. */
 #pragma once
 
 #include <stdint.h>

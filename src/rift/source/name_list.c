@@ -22,14 +22,16 @@ static Blob *load(const char *path, Error *error)
         got = gzread(file, blob_extend(text, CHUNK), CHUNK);
         text->size -= (size_t)(CHUNK - MAX(got, 0));
     }
-    int status;
+    int read_errno = errno, status;
     const char *cause = gzerror(file, &status); /* begins with the path */
     if (status != Z_OK)
-        error_set(error, EDAMAGED, "%s", cause);
+        error_set(error, status == Z_ERRNO ? read_errno : EDAMAGED, "%s", cause);
     gzclose(file);
     if (text->size > LIMIT_RESOURCE)
         return FAIL_NULL(error, EFBIG, "%s: it is over the limit of 256 MiB", path);
-    return status == Z_OK ? hold(text) : NULL;
+    if (status != Z_OK)
+        return NULL;
+    return hold(text);
 }
 
 /* Spreadsheets add quotes, and separators for empty columns. */
@@ -72,7 +74,8 @@ bool name_list_load(const char *path, UserNames *user_names, Error *error)
     if (!text)
         return FAIL_IN(error, "%s", path);
     size_t number = 0, wrong = 0, first_wrong = 0;
-    for (char *rest = text, *line; (line = text_split(&rest, '\n'));) {
+    char *rest = text;
+    for (char *line = text_split(&rest, '\n'); line; line = text_split(&rest, '\n')) {
         number++;
         if (!read_line(line, user_names) && !wrong++)
             first_wrong = number;

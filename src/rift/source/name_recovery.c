@@ -14,6 +14,9 @@ typedef struct {
     const UserNames *user_names;
     Strings *names;
     Map *named; /* by RiftAsset */
+    /* Once something cannot be read just now, no more is read and the names are thrown away. */
+    bool failed;
+    Error *error;
 } NameRecovery;
 
 static void add(NameRecovery *recovery, Name name, const RiftAsset *asset)
@@ -27,18 +30,29 @@ static void add(NameRecovery *recovery, Name name, const RiftAsset *asset)
 
 typedef enum { GUESS_LIKELY, GUESS_LONG_SHOT } Odds;
 
+static ContentKind content_named(Name name)
+{
+    if (has_extension(name, "KFM"))
+        return CONTENT_KFM;
+    return has_extension(name, "KFB") ? CONTENT_KFB : CONTENT_NIF;
+}
+
 /* One wrong guess in some thousands hits a file, so the file must bear it out. A likely name needs
  * less, so that a file which is damaged or in a missing archive is still seen to be so. */
-static bool is_borne_out(const RiftInstall *install, const RiftAsset *asset, Name name, Odds odds)
+static bool is_borne_out(NameRecovery *recovery, const RiftAsset *asset, Name name, Odds odds)
 {
-    ContentKind expected = has_extension(name, "KFM")   ? CONTENT_KFM
-                           : has_extension(name, "KFB") ? CONTENT_KFB
-                                                        : CONTENT_NIF;
-    if (sniff_asset(install, asset) == expected)
+    ContentKind content;
+    if (recovery->failed || !sniff_asset(recovery->install, asset, &content, recovery->error)) {
+        recovery->failed = true;
+        return false;
+    }
+    if (content == content_named(name))
         return true;
-    bool can_compare = asset->name_length && !has_stand_in_stem(name);
-    return odds == GUESS_LIKELY &&
-           (can_compare ? asset->name_length == strlen(name) : asset->archive == NO_ARCHIVE);
+    if (odds != GUESS_LIKELY)
+        return false;
+    if (asset->name_length && !has_stand_in_stem(name))
+        return asset->name_length == strlen(name);
+    return asset->archive == NO_ARCHIVE;
 }
 
 /* Tries the name that is a stem and then an ending. `hash` is that of the stem. */
@@ -50,7 +64,7 @@ static void guess(NameRecovery *recovery, Bytes stem, uint32_t hash, const char 
     Name name = name_format("%s%s", name_of_resource(stem), ending);
     const RiftAsset *asset = install_find(recovery->install, name);
     if (asset && !map_get(recovery->named, key_of(asset)) &&
-        is_borne_out(recovery->install, asset, name, odds))
+        is_borne_out(recovery, asset, name, odds))
         add(recovery, name, asset);
 }
 
@@ -74,12 +88,17 @@ static void guess_from_sequences(NameRecovery *recovery, const Kfm *kfm, const c
     }
 }
 
-/* Damage is told by whoever reads it under its name. */
-static Kfm *read_kfm(const RiftInstall *install, const RiftAsset *asset)
+/* Damage is not logged here, but by whoever reads the KFM under its name. */
+static Kfm *read_kfm(NameRecovery *recovery, const RiftAsset *asset)
 {
-    Error ignored;
-    SCOPED Blob *content = install_read(install, asset, &ignored);
-    return content ? kfm_read(content, &ignored) : NULL;
+    if (recovery->failed)
+        return NULL;
+    SCOPED Blob *content = install_read(recovery->install, asset, recovery->error);
+    if (!content) {
+        recovery->failed = is_unreadable(recovery->error);
+        return NULL;
+    }
+    return kfm_read(content, recovery->error);
 }
 
 static void guess_files_of_kfm(NameRecovery *recovery, Name name, const RiftAsset *asset)
@@ -91,7 +110,7 @@ static void guess_files_of_kfm(NameRecovery *recovery, Name name, const RiftAsse
     for (size_t i = 0; i < recovery->user_names->set_count; i++)
         guess(recovery, text, hash, name_format("_%s.KFB", recovery->user_names->sets[i]),
               GUESS_LIKELY);
-    SCOPED Kfm *kfm = read_kfm(recovery->install, asset);
+    SCOPED Kfm *kfm = read_kfm(recovery, asset);
     if (kfm) {
         Bytes model = stem_of_path(kfm->model);
         guess(recovery, model, rift_hash_on(rift_hash(""), model), ".NIF", GUESS_LIKELY);
@@ -120,12 +139,14 @@ static void take_user_names(NameRecovery *recovery)
 }
 
 /* The ids that have one kind of content. */
-static Map *find_by_content(const RiftInstall *install, ContentKind content)
+static Map *find_by_content(NameRecovery *recovery, ContentKind content)
 {
+    const RiftInstall *install = recovery->install;
     Map *ids = map_new();
-    for (size_t i = 0; i < install->archive_count; i++) {
-        const Findings *findings = sniff_archive(&install->archives[i]);
-        for (size_t j = 0; j < findings->count; j++)
+    for (size_t i = 0; i < install->archive_count && !recovery->failed; i++) {
+        const Findings *findings = sniff_archive(&install->archives[i], recovery->error);
+        recovery->failed = !findings;
+        for (size_t j = 0; findings && j < findings->count; j++)
             if (findings->items[j].content == content)
                 map_put(ids, findings->items[j].id, findings);
     }
@@ -142,7 +163,7 @@ static bool has_name(const NameRecovery *recovery, const RiftAsset *asset)
 
 static void guess_from_kfm(NameRecovery *recovery, const RiftAsset *asset)
 {
-    SCOPED Kfm *kfm = read_kfm(recovery->install, asset);
+    SCOPED Kfm *kfm = read_kfm(recovery, asset);
     if (!kfm)
         return;
     guess_from_words(recovery, stem_of_path(kfm->model), ".KFM");
@@ -155,7 +176,7 @@ static void guess_from_kfm(NameRecovery *recovery, const RiftAsset *asset)
 static void name_the_rest(NameRecovery *recovery, ContentKind content, const char *ending)
 {
     const RiftInstall *install = recovery->install;
-    SCOPED Map *ids = find_by_content(install, content);
+    SCOPED Map *ids = find_by_content(recovery, content);
     for (size_t i = 0; content == CONTENT_KFM && i < install->asset_count; i++)
         if (map_get(ids, install->assets[i].id) && !has_name(recovery, &install->assets[i]))
             guess_from_kfm(recovery, &install->assets[i]);
@@ -181,20 +202,23 @@ static void warn_of_missing_content(const RiftInstall *install)
                  install->manifest_path, missing, install->asset_count, install->folder);
 }
 
-Strings *recover_names(const RiftInstall *install, const UserNames *user_names)
+Strings *recover_names(const RiftInstall *install, const UserNames *user_names, Error *error)
 {
     SCOPED Map *named = map_new();
-    NameRecovery recovery = {install, user_names, NEW(Strings), named};
+    SCOPED Strings *names = NEW(Strings);
+    NameRecovery recovery = {install, user_names, names, named, .error = error};
     take_user_names(&recovery);
     if (!user_names->has_list)
         name_the_rest(&recovery, CONTENT_KFM, ".KFM");
-    for (size_t i = 0; i < recovery.names->count; i++) {
-        Name name = recovery.names->items[i];
+    for (size_t i = 0; i < names->count; i++) {
+        Name name = names->items[i];
         if (has_extension(name, "KFM"))
             guess_files_of_kfm(&recovery, name, install_find(install, name));
     }
     if (!user_names->has_list)
         name_the_rest(&recovery, CONTENT_KFB, ".KFB");
+    if (recovery.failed)
+        return NULL;
     warn_of_missing_content(install);
-    return recovery.names;
+    return hold(names);
 }

@@ -5,5 +5,5 @@
 #include "user_names.h"
 
 /* The Names that the user gave, and all that follow from them. Without a list, every file is
- * sniffed. */
-Strings *recover_names(const RiftInstall *install, const UserNames *user_names);
+ * sniffed. NULL only if something cannot be read just now. */
+Strings *recover_names(const RiftInstall *install, const UserNames *user_names, Error *error);

@@ -32,14 +32,6 @@ static uint64_t note_of(ManifestRow row)
     return (uint64_t)row.packed_size << 32 | (uint32_t)row.id;
 }
 
-static bool slot_holds(const RiftArchive *archive, const ArchiveSlot *slot, const Blob *content)
-{
-    Error ignored;
-    SCOPED File *file = install_open_file(archive->path, archive->stamp, &ignored);
-    SCOPED Blob *found = file ? read_slot(file, slot, content->size, &ignored) : NULL;
-    return found && bytes_equal(bytes_of(found), bytes_of(content));
-}
-
 typedef enum { SEARCH_FAILED, ID_IS_FREE, ID_IS_TAKEN, ID_HOLDS_CONTENT } IdSearch;
 
 /* Looks at the slots whose ids agree with `id` in the bits of `mask`. */
@@ -60,7 +52,10 @@ static IdSearch search(const RiftInstall *install, uint64_t id, uint64_t mask, c
             if (((slot->id ^ id) & mask) || map_get(seen, slot->id))
                 continue;
             map_put(seen, slot->id, archive);
-            if (slot_holds(archive, slot, content)) {
+            SCOPED Blob *held = install_read_slot(archive, slot, content->size, error);
+            if (!held && is_unreadable(error))
+                return SEARCH_FAILED;
+            if (held && bytes_equal(bytes_of(held), bytes_of(content))) {
                 *found = *slot;
                 return ID_HOLDS_CONTENT;
             }
@@ -74,11 +69,12 @@ static bool store_content(InstallRepack *repack, const Blob *content, SlotPackin
                           ArchiveSlot *slot, Error *error)
 {
     SCOPED Blob *stored = archive_pack(content, packing, slot);
-    IdSearch result;
-    /* Other tools put new content under old ids. */
-    while ((result = search(repack->install, slot->id, UINT64_MAX, content, slot, error)) ==
-           ID_IS_TAKEN)
+    IdSearch result = search(repack->install, slot->id, UINT64_MAX, content, slot, error);
+    /* Other tools put new content under old ids, so the id of this content may be taken. */
+    while (result == ID_IS_TAKEN) {
         slot->id++;
+        result = search(repack->install, slot->id, UINT64_MAX, content, slot, error);
+    }
     if (result != ID_IS_FREE)
         return result == ID_HOLDS_CONTENT;
     for (size_t i = 0; i < repack->addition_count; i++) {
@@ -101,9 +97,9 @@ static bool replace(InstallRepack *repack, Replacement *replacement, Error *erro
         return FAIL(error, EPERM, "%s: files cannot be added to an install or taken out of it",
                     replacement->name);
     ArchiveSlot slot;
-    IdSearch earlier = replacement->undoing
-                           ? search(install, replacement->note, UINT32_MAX, content, &slot, error)
-                           : ID_IS_FREE;
+    IdSearch earlier = ID_IS_FREE;
+    if (replacement->undoing)
+        earlier = search(install, replacement->note, UINT32_MAX, content, &slot, error);
     SlotPacking packing = asset->packing == PACKING_NONE ? PACKING_NONE : PACKING_ZLIB;
     if (earlier == SEARCH_FAILED ||
         (earlier != ID_HOLDS_CONTENT && !store_content(repack, content, packing, &slot, error)))
@@ -128,33 +124,57 @@ static bool mentions(const Blob *manifest, uint64_t id)
     return memmem(manifest->data, manifest->size, bytes, sizeof bytes);
 }
 
-/* In doubt, content stays. */
-static bool is_still_used(const InstallRepack *repack, uint64_t id)
+/* Whether a manifest, ours or the other client's, may still point at an id. */
+static Answer find_use(const InstallRepack *repack, uint64_t id, Error *error)
 {
     if (!map_get(repack->released, id) || mentions(repack->rewritten, id))
-        return true;
+        return FOUND;
     const char *ours = repack->install->manifest_path;
     SCOPED char *game = path_parent(ours);
     for (const char *const *name = manifest_names; *name; name++) {
-        SCOPED char *path = folder_find(game, *name);
+        SCOPED char *path = folder_find(game, *name, error);
+        if (!path && error_answer(error) != ABSENT)
+            return error_answer(error);
         if (!path || strcmp(path, ours) == 0)
             continue;
-        Error ignored;
-        SCOPED Blob *other = file_load(path, &ignored);
-        if (!other || mentions(other, id))
-            return true;
+        SCOPED Blob *other = file_load(path, error);
+        if (!other)
+            return is_unreadable(error) ? UNREADABLE : DAMAGED;
+        if (mentions(other, id))
+            return FOUND;
     }
-    return false;
+    return ABSENT;
 }
 
-static bool is_ours(const InstallRepack *repack, const RiftArchive *archive)
+/* Content stays in our archive unless it is certain that nothing uses it. */
+static bool keep_used_slots(const InstallRepack *repack, const ArchiveSlots *slots,
+                            ArchiveSlots *kept, Error *error)
 {
-    Error ignored;
-    SCOPED File *file = install_open_file(archive->path, archive->stamp, &ignored);
-    SCOPED Blob *start =
-        file ? file_read(file, ARCHIVE_DATA_AT, strlen(repack->mark), &ignored) : NULL;
-    return archive->is_sound && start && file->size < FULL_AT &&
-           bytes_begin_with(bytes_of(start), repack->mark);
+    for (size_t i = slots->count; i-- > 0;) {
+        Answer use = find_use(repack, slots->slots[i].id, error);
+        if (use == UNREADABLE)
+            return false;
+        if (use != ABSENT)
+            APPEND(kept, kept->slots, kept->count) = slots->slots[i];
+    }
+    return true;
+}
+
+/* Opens an archive that we made and that has room left. After NULL the archive is not such a one,
+ * unless is_unreadable(error). */
+static File *open_if_ours(const InstallRepack *repack, const RiftArchive *archive, Error *error)
+{
+    if (!archive->is_sound)
+        return FAIL_NULL(error, ENOENT, "%s: it is damaged", archive->path);
+    SCOPED File *file = install_open_file(archive->path, archive->stamp, error);
+    if (!file)
+        return NULL;
+    SCOPED Blob *start = file_read(file, ARCHIVE_DATA_AT, strlen(repack->mark), error);
+    if (!start)
+        return NULL;
+    if (file->size >= FULL_AT || !bytes_begin_with(bytes_of(start), repack->mark))
+        return FAIL_NULL(error, ENOENT, "%s: it is not ours, or it is full", archive->path);
+    return hold(file);
 }
 
 /* The number after the highest, or failing that any that is free. */
@@ -166,9 +186,12 @@ static char *new_archive_path(const RiftInstall *install, Error *error)
             highest = MAX(highest, install->archives[i].number);
     for (unsigned tried = 0; tried < LAST_NUMBER; tried++) {
         SCOPED char *name = text_format("assets.%03u", (highest + tried) % LAST_NUMBER + 1);
-        SCOPED char *taken = folder_find(install->folder, name);
-        if (!taken)
-            return path_join(install->folder, name);
+        SCOPED char *taken = folder_find(install->folder, name, error);
+        if (taken)
+            continue;
+        if (error_answer(error) != ABSENT)
+            return NULL;
+        return path_join(install->folder, name);
     }
     return FAIL_NULL(error, ENOSPC, "%s: no number is left for another archive", install->folder);
 }
@@ -208,17 +231,18 @@ static bool stage_archive(const InstallRepack *repack, const char **emptied,
     SCOPED ArchiveSlots *kept = NEW(ArchiveSlots);
     for (size_t i = install->archive_count; i-- > 0;) {
         const RiftArchive *archive = &install->archives[i];
-        if (!is_ours(repack, archive))
+        SCOPED File *old = open_if_ours(repack, archive, error);
+        if (!old && is_unreadable(error))
+            return false;
+        if (!old)
             continue;
-        SCOPED File *old = install_open_file(archive->path, archive->stamp, error);
-        SCOPED ArchiveSlots *slots = old ? install_read_slots(archive, error) : NULL;
+        SCOPED ArchiveSlots *slots = install_read_slots(archive, error);
         if (!slots)
             return false;
         if (slots->count + repack->addition_count > ARCHIVE_SLOTS)
             break;
-        for (size_t j = slots->count; j-- > 0;)
-            if (is_still_used(repack, slots->slots[j].id))
-                APPEND(kept, kept->slots, kept->count) = slots->slots[j];
+        if (!keep_used_slots(repack, slots, kept, error))
+            return false;
         if (kept->count || repack->addition_count)
             return write_archive(repack, archive->path, old, kept, transaction, error);
         *emptied = archive->path;
@@ -233,10 +257,14 @@ bool install_stage(const RiftInstall *install, Replacement *replacements, size_t
                    Transaction *transaction, Error *error)
 {
     SCOPED File *file = install_open_file(install->manifest_path, install->manifest_stamp, error);
-    SCOPED Blob *content = file ? file_read(file, 0, file->size, error) : NULL;
-    SCOPED Manifest *manifest = content ? manifest_read(bytes_of(content), error) : NULL;
-    if (!manifest)
+    if (!file)
         return false;
+    SCOPED Blob *content = file_read(file, 0, file->size, error);
+    if (!content)
+        return false;
+    SCOPED Manifest *manifest = manifest_read(bytes_of(content), error);
+    if (!manifest)
+        return FAIL_IN(error, "%s", file->path);
     if (manifest->row_count != install->asset_count)
         return FAIL(error, ESTALE, "%s: another program has just changed it", file->path);
     SCOPED InstallRepack *repack = NEW(InstallRepack);

@@ -21,30 +21,37 @@ ContentKind sniff(Bytes head)
     return kfm_has_header(head) ? CONTENT_KFM : CONTENT_OTHER;
 }
 
-static ContentKind sniff_slot(const File *file, const ArchiveSlot *slot)
+static bool sniff_slot(const File *file, const ArchiveSlot *slot, ContentKind *content,
+                       Error *error)
 {
     uint8_t stored[STORED_HEAD], plain[PLAIN_HEAD];
     Bytes head = {stored, MIN(slot->size, sizeof stored)};
-    Error error;
-    if (!file_read_into(file, slot->offset, stored, head.size, &error)) {
+    *content = CONTENT_OTHER;
+    if (!file_read_into(file, slot->offset, stored, head.size, error)) {
+        if (is_unreadable(error))
+            return false;
         log_once(LOG_DAMAGE, "%s: some entries %s", file->path,
-                 error.code == EDAMAGED ? "lie past its end" : "cannot be read");
-        return CONTENT_OTHER;
+                 error->code == EDAMAGED ? "lie past its end" : "cannot be read");
+        return true;
     }
     if (slot->packing == PACKING_ZLIB)
         head = (Bytes){plain, inflate_head(head, plain, sizeof plain)};
-    return sniff(head);
+    *content = sniff(head);
+    return true;
 }
 
-ContentKind sniff_asset(const RiftInstall *install, const RiftAsset *asset)
+bool sniff_asset(const RiftInstall *install, const RiftAsset *asset, ContentKind *content,
+                 Error *error)
 {
+    *content = CONTENT_OTHER;
     if (asset->archive == NO_ARCHIVE)
-        return CONTENT_OTHER;
+        return true;
     const RiftArchive *archive = &install->archives[asset->archive];
-    Error ignored;
-    SCOPED File *file = install_open_file(archive->path, archive->stamp, &ignored);
+    SCOPED File *file = install_open_file(archive->path, archive->stamp, error);
+    if (!file)
+        return !is_unreadable(error);
     ArchiveSlot slot = slot_of_asset(asset);
-    return file ? sniff_slot(file, &slot) : CONTENT_OTHER;
+    return sniff_slot(file, &slot, content, error);
 }
 
 static int compare_offsets(const void *a, const void *b)
@@ -53,26 +60,41 @@ static int compare_offsets(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-const Findings *sniff_archive(const RiftArchive *archive)
+static Findings *search_archive(const RiftArchive *archive, Error *error)
 {
-    static const Findings none;
-    uint64_t key = hash_pointer(archive->stamp, &none);
-    const Findings *known = memo_get(key);
-    if (known)
-        return known;
-    Error ignored; /* it was told when the install was opened */
-    SCOPED File *file = install_open_file(archive->path, archive->stamp, &ignored);
-    SCOPED ArchiveSlots *slots = file ? install_read_slots(archive, &ignored) : NULL;
-    if (!slots || !slots->count)
-        return &none;
+    SCOPED File *file = install_open_file(archive->path, archive->stamp, error);
+    if (!file)
+        return NULL;
+    SCOPED ArchiveSlots *slots = install_read_slots(archive, error);
+    if (!slots)
+        return NULL;
     /* Reading ahead would pull in most of a game of many gigabytes. */
     posix_fadvise(file->descriptor, 0, 0, POSIX_FADV_RANDOM);
-    qsort(slots->slots, slots->count, sizeof(ArchiveSlot), compare_offsets);
-    Findings *findings = NEW(Findings);
-    for (const ArchiveSlot *slot = slots->slots; slot < slots->slots + slots->count; slot++) {
-        ContentKind content = sniff_slot(file, slot);
+    if (slots->count)
+        qsort(slots->slots, slots->count, sizeof(ArchiveSlot), compare_offsets);
+    SCOPED Findings *findings = NEW(Findings);
+    for (size_t i = 0; i < slots->count; i++) {
+        const ArchiveSlot *slot = &slots->slots[i];
+        ContentKind content;
+        if (!sniff_slot(file, slot, &content, error))
+            return NULL;
         if (content == CONTENT_KFM || content == CONTENT_KFB)
             APPEND(findings, findings->items, findings->count) = (Finding){slot->id, content};
     }
-    return memo_put(key, findings);
+    return hold(findings);
+}
+
+const Findings *sniff_archive(const RiftArchive *archive, Error *error)
+{
+    static const Findings none;
+    uint64_t key = hash_pointer(archive->stamp, &none);
+    const Findings *findings = memo_get(key);
+    if (findings)
+        return findings;
+    findings = search_archive(archive, error);
+    if (findings)
+        return memo_put(key, findings);
+    if (is_unreadable(error))
+        return NULL;
+    return &none; /* Its damage was logged when the install was opened. */
 }

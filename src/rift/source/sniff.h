@@ -6,7 +6,9 @@
 typedef enum { CONTENT_OTHER, CONTENT_NIF, CONTENT_KFM, CONTENT_KFB } ContentKind;
 
 ContentKind sniff(Bytes head);
-ContentKind sniff_asset(const RiftInstall *install, const RiftAsset *asset);
+/* What is absent or damaged is CONTENT_OTHER. Fails only if it cannot be read just now. */
+bool sniff_asset(const RiftInstall *install, const RiftAsset *asset, ContentKind *content,
+                 Error *error);
 
 typedef struct {
     uint64_t id;
@@ -18,5 +20,6 @@ typedef struct {
     size_t count;
 } Findings;
 
-/* The KFMs and KFBs of an archive. It is searched once, however often it is asked for. Borrowed. */
-const Findings *sniff_archive(const RiftArchive *archive);
+/* The KFMs and KFBs of an archive. It is searched once, however often it is asked for. Borrowed;
+ * NULL only if it cannot be read just now. */
+const Findings *sniff_archive(const RiftArchive *archive, Error *error);

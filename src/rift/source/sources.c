@@ -42,16 +42,18 @@ const UserNames *rift_user_names(const Store *store)
 {
     const UserNames *user_names =
         memo_get(user_names_key(store_setting(store, "names"), store_setting(store, "db")));
-    Error never;
-    return user_names ? user_names : load_user_names(NULL, NULL, &never);
+    if (user_names)
+        return user_names;
+    Error unused; /* With no file to read, nothing can fail. */
+    return load_user_names(NULL, NULL, &unused);
 }
 
-static void watch(void *context, const char *path)
+static bool watch(void *context, const char *path, Error *error)
 {
     OpenInstall *open = context;
     uint64_t *origin = object_alloc(open, 1, sizeof *origin);
-    *origin = source_watch(open->source, path);
     map_put(open->origins, key_of(path), origin);
+    return source_watch(open->source, path, origin, error);
 }
 
 static uint64_t origin_of(const OpenInstall *open, const char *path)
@@ -86,14 +88,17 @@ static bool find(Source *source, Name name, uint64_t *origin)
     return true;
 }
 
-static void list(Source *source, NameVisitor visit, void *context)
+static bool list(Source *source, NameVisitor visit, void *context, Error *error)
 {
     OpenInstall *open = source->detail;
     if (!open->names)
         open->names =
-            object_adopt(open, recover_names(open->install, rift_user_names(source->store)));
+            object_adopt(open, recover_names(open->install, rift_user_names(source->store), error));
+    if (!open->names)
+        return false;
     for (size_t i = 0; i < open->names->count; i++)
         visit(context, open->names->items[i]);
+    return true;
 }
 
 static bool size_of(Source *source, Name name, size_t *size, Error *error)
@@ -119,18 +124,29 @@ static bool stage(Source *source, Replacement *replacements, size_t count, Trans
 const SourceKind install_source = {"rift-install", open_install, find, list,
                                    size_of,        read_asset,   stage};
 
-/* The manifest that a SOURCE is or holds, or NULL. */
-static char *find_manifest(const char *path)
+static char *manifest_in_folder(const char *folder, Error *error)
 {
-    if (file_facts(path).is_folder) {
-        char *found = NULL;
-        for (const char *const *name = manifest_names; *name && !found; name++)
-            found = folder_find(path, *name);
-        return found;
+    for (const char *const *name = manifest_names; *name; name++) {
+        char *found = folder_find(folder, *name, error);
+        if (found || is_unreadable(error))
+            return found;
     }
-    SCOPED Blob *head = file_head(path, HEAD_SIZE);
-    bool is_manifest = manifest_has_header(bytes_of(head)) || has_extension(path, "manifest");
-    return is_manifest ? text_format("%s", path) : NULL;
+    return NULL;
+}
+
+/* The manifest that a SOURCE is or holds. After NULL it has none, unless is_unreadable(error). */
+static char *find_manifest(const char *path, bool is_folder, Error *error)
+{
+    if (is_folder)
+        return manifest_in_folder(path, error);
+    if (has_extension(path, "manifest"))
+        return text_format("%s", path);
+    SCOPED Blob *head = file_head(path, HEAD_SIZE, error);
+    if (!head)
+        return NULL;
+    if (!manifest_has_header(bytes_of(head)))
+        return FAIL_NULL(error, ENOENT, "%s: it is no manifest", path);
+    return text_format("%s", path);
 }
 
 static Claim claim_file(const char *path)
@@ -140,21 +156,28 @@ static Claim claim_file(const char *path)
 
 Claim rift_claim(const char *path)
 {
-    SCOPED char *manifest = find_manifest(path);
+    bool is_folder = file_guess(path).is_folder;
+    Error ignored;
+    SCOPED char *manifest = find_manifest(path, is_folder, &ignored);
     if (manifest)
         return CLAIM_ARCHIVE;
-    return file_facts(path).is_folder ? claim_on_files(path, claim_file) : claim_file(path);
+    return is_folder ? claim_on_files(path, claim_file) : claim_file(path);
 }
 
-bool rift_stack(Store *store, const char *path, Error *error)
+bool rift_add_layers(Store *store, const char *path, Error *error)
 {
     if (!load_user_names(store_setting(store, "names"), store_setting(store, "db"), error))
         return false;
-    SCOPED char *manifest = find_manifest(path);
+    FileFacts facts;
+    if (!file_examine(path, &facts, error))
+        return false;
+    SCOPED char *manifest = find_manifest(path, facts.is_folder, error);
+    if (!manifest && is_unreadable(error))
+        return false;
     Layer layer = {.kind = &file_source, .path = path};
     if (manifest)
         layer = (Layer){.kind = &install_source, .path = manifest, .guarded = true};
-    else if (file_facts(path).is_folder)
+    else if (facts.is_folder)
         layer = (Layer){.kind = &folder_source, .path = path, .takes = any_name};
     return store_add(store, layer, error);
 }

@@ -8,7 +8,7 @@
 extern const SourceKind install_source;
 
 Claim rift_claim(const char *path);
-bool rift_stack(Store *store, const char *path, Error *error);
-/* What the store's settings say. Its files are read once, when the sources are first stacked.
+bool rift_add_layers(Store *store, const char *path, Error *error);
+/* What the store's settings say. Its files are read once, when the sources are first opened.
  * Borrowed. */
 const UserNames *rift_user_names(const Store *store);

@@ -5,8 +5,12 @@
 RiftAction *action_of(Tree *tree, const Key *key, Error *error)
 {
     const RiftCreature *creature = rift_creature(tree, key, error);
-    const RiftWeapon *weapon = creature ? rift_weapon(creature, key, error) : NULL;
-    SCOPED Kfb *kfb = weapon ? decoded_kfb(tree, weapon->kfb, error) : NULL;
+    if (!creature)
+        return NULL;
+    const RiftWeapon *weapon = rift_weapon(creature, key, error);
+    if (!weapon)
+        return NULL;
+    SCOPED Kfb *kfb = decoded_kfb(tree, weapon->kfb, error);
     if (!kfb)
         return NULL;
     for (size_t i = 0; i < kfb->count; i++) {
@@ -46,10 +50,15 @@ static Map *propose_names(const Kfb *kfb, const Kfm *kfm, Name stem, Name set, S
     return shared;
 }
 
-Strings *action_names(const Kfb *kfb, const Kfm *kfm, Name stem, Name set)
+Strings *action_names(Tree *tree, const RiftCreature *creature, const RiftWeapon *weapon,
+                      const Kfb *kfb, Error *error)
 {
+    SCOPED Kfm *kfm = kfm_if_sound(tree, creature->kfm, error);
+    if (!kfm && is_unreadable(error))
+        return NULL;
     Strings *names = NEW(Strings);
-    SCOPED Map *shared = propose_names(kfb, kfm, stem, set, names), *taken = map_new();
+    SCOPED Map *shared = propose_names(kfb, kfm, creature->stem, weapon->set, names);
+    SCOPED Map *taken = map_new();
     for (size_t i = 0; i < kfb->count; i++) {
         const KfbGroup *group = &kfb->groups[i];
         Name wanted = names->items[i];
@@ -64,20 +73,25 @@ Strings *action_names(const Kfb *kfb, const Kfm *kfm, Name stem, Name set)
     return names;
 }
 
-RiftModel *model_if_sound(Tree *tree, const RiftCreature *creature, Name parts)
+RiftModel *model_if_sound(Tree *tree, const RiftCreature *creature, Name parts, Error *error)
 {
-    Error error;
-    RiftModel *model = creature->model ? decoded_model(tree, creature->model, parts, &error) : NULL;
-    if (creature->model && !model)
-        log_unread(&error);
+    if (!creature->model)
+        return FAIL_NULL(error, ENOENT, "%s has no model", creature->stem);
+    RiftModel *model = decoded_model(tree, creature->model, parts, error);
+    if (!model)
+        leave_out(error);
     return model;
 }
 
 Rig *action_rig(Tree *tree, const RiftAction *action, Name parts, Error *error)
 {
     SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, error);
-    SCOPED RiftModel *model = clip ? model_if_sound(tree, action->creature, parts) : NULL;
-    return clip ? rig_new(model, clip) : NULL;
+    if (!clip)
+        return NULL;
+    SCOPED RiftModel *model = model_if_sound(tree, action->creature, parts, error);
+    if (!model && is_unreadable(error))
+        return NULL;
+    return rig_new(model, clip);
 }
 
 UpAxis up_axis(const Tree *tree)

@@ -10,7 +10,9 @@
 static Blob *read_clip(Tree *tree, const Node *node, Error *error)
 {
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
-    return action ? decoded_payload(tree, action->file, action->index, error) : NULL;
+    if (!action)
+        return NULL;
+    return decoded_payload(tree, action->file, action->index, error);
 }
 
 /* The stated size may be wrong, so the clip is inflated. One that is damaged can be saved over. */
@@ -22,8 +24,10 @@ static bool stat_clip(Tree *tree, const Node *node, Facts *facts, Error *error)
     facts->stamp = hash_bytes(0, action->group->stored);
     facts->writable = store_can_save(tree->store, action->file);
     SCOPED Blob *clip = decoded_payload(tree, action->file, action->index, error);
-    facts->size = clip ? clip->size : 0;
-    return clip;
+    if (!clip)
+        return false;
+    facts->size = clip->size;
+    return true;
 }
 
 static bool save_clip(Tree *tree, const Node *node, Save *save, Error *error)
@@ -31,19 +35,21 @@ static bool save_clip(Tree *tree, const Node *node, Save *save, Error *error)
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
     if (!action)
         return false;
-    Error unread;
-    SCOPED Blob *old = decoded_payload(tree, action->file, action->index, &unread);
-    /* Compressing it again could give other bytes. */
+    SCOPED Blob *old = decoded_payload(tree, action->file, action->index, error);
+    if (!old && is_unreadable(error))
+        return false;
+    /* An unchanged clip is left alone, since compressing it again could give other bytes. */
     if (old && bytes_equal(bytes_of(old), save->content))
         return true;
     if (!check_saved_nif(save, error))
         return false;
     SCOPED Blob *content = blob_copy(save->content);
+    Error unread;
     SCOPED Clip *clip = clip_read(content, &unread);
     if (!clip)
         save_warn(save, "saved, but it cannot be shown: %s", unread.text);
-    save_put(save, action->file, kfb_with_clip(action->kfb, action->index, save->content));
-    return true;
+    Blob *kfb = kfb_with_clip(action->kfb, action->index, save->content);
+    return save_put(save, action->file, kfb, error);
 }
 
 const NodeKind clip_file = {
@@ -54,24 +60,28 @@ const NodeKind clip_file = {
 static Blob *read_triggers(Tree *tree, const Node *node, Error *error)
 {
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
-    return action ? blob_copy(action->group->triggers) : NULL;
+    if (!action)
+        return NULL;
+    return blob_copy(action->group->triggers);
 }
 
 static bool stat_triggers(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
-    if (action)
-        *facts = (Facts){action->group->triggers.size, hash_bytes(0, action->group->triggers),
-                         store_can_save(tree->store, action->file)};
-    return action;
+    if (!action)
+        return false;
+    *facts = (Facts){action->group->triggers.size, hash_bytes(0, action->group->triggers),
+                     store_can_save(tree->store, action->file)};
+    return true;
 }
 
 static bool save_triggers(Tree *tree, const Node *node, Save *save, Error *error)
 {
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
-    if (action)
-        save_put(save, action->file, kfb_with_triggers(action->kfb, action->index, save->content));
-    return action;
+    if (!action)
+        return false;
+    Blob *kfb = kfb_with_triggers(action->kfb, action->index, save->content);
+    return save_put(save, action->file, kfb, error);
 }
 
 const NodeKind triggers_file = {
@@ -100,9 +110,13 @@ static Blob *read_clip_ini(Tree *tree, const Node *node, Error *error)
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
     if (!action)
         return NULL;
-    SCOPED Kfm *kfm = decoded_kfm(tree, action->creature->kfm);
-    Error unread; /* logged when the folder is listed */
-    SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, &unread);
+    SCOPED Kfm *kfm = kfm_if_sound(tree, action->creature->kfm, error);
+    if (!kfm && is_unreadable(error))
+        return NULL;
+    /* Damage to the clip is logged when its folder is listed. */
+    SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, error);
+    if (!clip && is_unreadable(error))
+        return NULL;
     Bytes label = kfm_label(kfm, action->group->id);
     if (!label.size && clip)
         label = clip->name;
@@ -124,15 +138,21 @@ const NodeKind clip_ini_file = {.read = read_clip_ini};
 static Blob *read_clip_gltf(Tree *tree, const Node *node, Error *error)
 {
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
-    SCOPED Rig *rig = action ? action_rig(tree, action, node->key.variant, error) : NULL;
+    if (!action)
+        return NULL;
+    SCOPED Rig *rig = action_rig(tree, action, node->key.variant, error);
     if (!rig)
         return NULL;
-    SCOPED Kfm *kfm = decoded_kfm(tree, action->creature->kfm);
+    SCOPED Kfm *kfm = kfm_if_sound(tree, action->creature->kfm, error);
+    if (!kfm && is_unreadable(error))
+        return NULL;
     Name title = name_for_tree(kfm_label(kfm, action->group->id), true);
     if (!*title)
         title = name_format("%s_%d", node->key.subject, action->group->id);
     Blob *gltf = gltf_write(rig, up_axis(tree), title, error);
-    return gltf ? gltf : FAIL_IN_NULL(error, "%s", action->file);
+    if (!gltf)
+        return FAIL_IN_NULL(error, "%s", action->file);
+    return gltf;
 }
 
 const NodeKind clip_gltf_file = {.read = read_clip_gltf};

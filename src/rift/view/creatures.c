@@ -40,14 +40,17 @@ static Name name_after_model(const Kfm *kfm)
     return name_for_tree((Bytes){file->data, length}, true);
 }
 
-static Creature *creature_of(Sorting *sorting, Name stem)
+/* Finds or adds the creature. NULL only if its KFM cannot be read just now. */
+static Creature *creature_of(Sorting *sorting, Name stem, Error *error)
 {
     Creature *creature = map_get(sorting->by_stem, key_of(stem));
     if (creature)
         return creature;
     RiftCreature found = {.stem = name_for_tree(bytes_of_text(stem), true),
                           .kfm = if_present(sorting, name_format("%s.KFM", stem))};
-    SCOPED Kfm *kfm = decoded_kfm(sorting->tree, found.kfm);
+    SCOPED Kfm *kfm = kfm_if_sound(sorting->tree, found.kfm, error);
+    if (!kfm && is_unreadable(error))
+        return NULL;
     if (kfm && has_stand_in_stem(stem) && *name_after_model(kfm))
         found.stem = name_after_model(kfm);
     found.model = find_model(sorting, stem, found.kfm, kfm);
@@ -108,11 +111,13 @@ static const RiftWeapon *find_weapon(const RiftCreature *creature, Name folder)
     return NULL;
 }
 
-static void add_weapon(Sorting *sorting, Name kfb)
+static bool add_weapon(Sorting *sorting, Name kfb, Error *error)
 {
     Name name = name_stem(kfb);
     size_t length = stem_length(sorting, name);
-    Creature *creature = creature_of(sorting, name_format("%.*s", (int)length, name));
+    Creature *creature = creature_of(sorting, name_format("%.*s", (int)length, name), error);
+    if (!creature)
+        return false;
     RiftCreature *detail = creature->detail;
     Name set = name_for_tree(bytes_of_text(name + length), true);
     RiftWeapon weapon = {.set = *set ? set : name_of(UNARMED), .kfb = kfb};
@@ -121,38 +126,56 @@ static void add_weapon(Sorting *sorting, Name kfb)
         weapon.folder = name_format("%s-%u", weapon.set, number);
     APPEND(creature, detail->weapons, detail->weapon_count) = weapon;
     creature_add_file(creature, kfb, FILE_DATA);
+    return true;
 }
 
-void rift_catalogue(Tree *tree, Catalogue *catalogue)
+static bool add_kfms(Sorting *sorting, const Strings *names, bool stand_ins, Error *error)
 {
+    for (size_t i = 0; i < names->count; i++) {
+        Name name = names->items[i];
+        if (has_extension(name, "KFM") && has_stand_in_stem(name) == stand_ins &&
+            !creature_of(sorting, name_stem(name), error))
+            return false;
+    }
+    return true;
+}
+
+bool rift_catalogue(Tree *tree, Catalogue *catalogue, Error *error)
+{
+    const Strings *names = store_names(tree->store, error);
+    if (!names)
+        return false;
     SCOPED Map *by_stem = map_new();
     Sorting sorting = {tree, catalogue, rift_user_names(tree->store), by_stem};
-    const Strings *names = store_names(tree->store);
     /* A creature that is only named after its model must not take the name of a real one. */
-    for (int stand_ins = 0; stand_ins < 2; stand_ins++)
-        for (size_t i = 0; i < names->count; i++)
-            if (has_extension(names->items[i], "KFM") &&
-                has_stand_in_stem(names->items[i]) == stand_ins)
-                creature_of(&sorting, name_stem(names->items[i]));
+    if (!add_kfms(&sorting, names, false, error) || !add_kfms(&sorting, names, true, error))
+        return false;
     for (size_t i = 0; i < names->count; i++)
-        if (has_extension(names->items[i], "KFB"))
-            add_weapon(&sorting, names->items[i]);
-    /* Beside animations a model may be a part or a prop. With none, it is what the user came for.
-     */
-    bool has_animations = catalogue->count;
-    for (size_t i = 0; !has_animations && i < names->count; i++)
-        if (has_extension(names->items[i], "NIF"))
-            creature_of(&sorting, name_stem(names->items[i]));
+        if (has_extension(names->items[i], "KFB") && !add_weapon(&sorting, names->items[i], error))
+            return false;
+    /* Beside animations, a lone model may be a part or a prop. It is a creature only if there are
+     * none. */
+    if (catalogue->count)
+        return true;
+    for (size_t i = 0; i < names->count; i++)
+        if (has_extension(names->items[i], "NIF") &&
+            !creature_of(&sorting, name_stem(names->items[i]), error))
+            return false;
+    return true;
 }
 
 const RiftCreature *rift_creature(Tree *tree, const Key *key, Error *error)
 {
     const Creature *creature = tree_creature(tree, key, error);
-    return creature ? creature->detail : NULL;
+    if (!creature)
+        return NULL;
+    return creature->detail;
 }
 
 const RiftWeapon *rift_weapon(const RiftCreature *creature, const Key *key, Error *error)
 {
     const RiftWeapon *weapon = find_weapon(creature, key->weapon);
-    return weapon ? weapon : FAIL_NULL(error, ENOENT, "%s/%s has gone", key->subject, key->weapon);
+    if (!weapon)
+        return FAIL_NULL(error, ENOENT, "%s/%s has gone", key->subject, key->weapon);
+    return weapon;
 }

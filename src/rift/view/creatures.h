@@ -16,7 +16,7 @@ typedef struct {
     size_t weapon_count;
 } RiftCreature;
 
-void rift_catalogue(Tree *tree, Catalogue *catalogue);
+bool rift_catalogue(Tree *tree, Catalogue *catalogue, Error *error);
 /* These are borrowed until the next change, and NULL with an error if what the key names has gone.
  */
 const RiftCreature *rift_creature(Tree *tree, const Key *key, Error *error);

@@ -4,12 +4,16 @@
 #include "creaturefs/base/log.h"
 #include "rift/scene/graft.h"
 
-typedef enum { AS_PAYLOAD, AS_CLIP, AS_GRAFTED } Decoding;
+typedef struct {
+    Tree *tree;
+    Name kfb;
+    size_t group;
+} GroupRequest;
 
-static uint64_t key_for(uint64_t version, Decoding decoding, size_t item)
-{
-    return hash_mix(hash_mix(version, decoding), item);
-}
+typedef struct {
+    Tree *tree;
+    Name base, parts;
+} GraftRequest;
 
 static void *parse_kfm(Name name, const Blob *content, Error *error)
 {
@@ -29,18 +33,19 @@ static void *parse_model(Name name, const Blob *content, Error *error)
     return model_read(content, error);
 }
 
-void log_unread(const Error *error)
+bool leave_out(const Error *error)
 {
+    if (is_unreadable(error))
+        return false;
     log_once(error->code == ENOTSUP ? LOG_WARNING : LOG_DAMAGE, "%s", error->text);
+    return true;
 }
 
-Kfm *decoded_kfm(Tree *tree, Name name)
+Kfm *kfm_if_sound(Tree *tree, Name name, Error *error)
 {
-    Error error;
-    Kfm *kfm = name ? store_parse(tree->store, name, parse_kfm, &error) : NULL;
-    if (name && !kfm)
-        log_unread(&error);
-    return kfm;
+    if (!name)
+        return FAIL_NULL(error, ENOENT, "the creature has no KFM");
+    return store_parse_if_sound(tree->store, name, parse_kfm, error);
 }
 
 Kfb *decoded_kfb(Tree *tree, Name name, Error *error)
@@ -48,37 +53,58 @@ Kfb *decoded_kfb(Tree *tree, Name name, Error *error)
     return store_parse(tree->store, name, parse_kfb, error);
 }
 
-static void *decoded_group(Tree *tree, Name name, size_t group, Decoding decoding, Error *error)
+static Kfb *kfb_with_group(const GroupRequest *request, Error *error)
 {
-    uint64_t key = key_for(store_version(tree->store, name), decoding, group);
-    void *result = cache_get(tree->cache, key);
-    if (result)
-        return result;
-    SCOPED Kfb *kfb = decoded_kfb(tree, name, error);
+    SCOPED Kfb *kfb = decoded_kfb(request->tree, request->kfb, error);
+    if (kfb && request->group >= kfb->count)
+        return FAIL_NULL(error, EAGAIN, "%s: it changed while it was read", request->kfb);
+    return hold(kfb);
+}
+
+static void *build_payload(const void *context, Error *error)
+{
+    const GroupRequest *request = context;
+    SCOPED Kfb *kfb = kfb_with_group(request, error);
     if (!kfb)
         return NULL;
-    if (group >= kfb->count)
-        return FAIL_NULL(error, EAGAIN, "%s: it changed while it was read", name);
-    if (decoding == AS_PAYLOAD) {
-        result = kfb_inflate(kfb, group, error);
-    } else {
-        SCOPED Blob *payload = decoded_payload(tree, name, group, error);
-        if (!payload)
-            return NULL;
-        if (!(result = clip_read(payload, error)))
-            kfb_blame(kfb, group, error);
-    }
-    return result ? cache_put(tree->cache, key, result) : FAIL_IN_NULL(error, "%s", name);
+    Blob *payload = kfb_inflate(kfb, request->group, error);
+    if (!payload)
+        return FAIL_IN_NULL(error, "%s", request->kfb);
+    return payload;
+}
+
+static void *build_clip(const void *context, Error *error)
+{
+    const GroupRequest *request = context;
+    SCOPED Kfb *kfb = kfb_with_group(request, error);
+    if (!kfb)
+        return NULL;
+    SCOPED Blob *payload = decoded_payload(request->tree, request->kfb, request->group, error);
+    if (!payload)
+        return NULL;
+    Clip *clip = clip_read(payload, error);
+    if (clip)
+        return clip;
+    kfb_blame(kfb, request->group, error);
+    return FAIL_IN_NULL(error, "%s", request->kfb);
+}
+
+static void *obtain_group(const CacheType *type, GroupRequest request, Error *error)
+{
+    uint64_t key = hash_mix(store_version(request.tree->store, request.kfb), request.group);
+    return cache_obtain(request.tree->cache, type, key, &request, error);
 }
 
 Blob *decoded_payload(Tree *tree, Name kfb, size_t group, Error *error)
 {
-    return decoded_group(tree, kfb, group, AS_PAYLOAD, error);
+    static const CacheType payloads = {.build = build_payload};
+    return obtain_group(&payloads, (GroupRequest){tree, kfb, group}, error);
 }
 
 Clip *decoded_clip(Tree *tree, Name kfb, size_t group, Error *error)
 {
-    return decoded_group(tree, kfb, group, AS_CLIP, error);
+    static const CacheType clips = {.build = build_clip};
+    return obtain_group(&clips, (GroupRequest){tree, kfb, group}, error);
 }
 
 /* Returns the stem of the last part, and leaves the others in `parts`. */
@@ -99,20 +125,29 @@ uint64_t model_version(Tree *tree, Name name, Name parts)
     return version;
 }
 
-RiftModel *decoded_model(Tree *tree, Name name, Name parts, Error *error)
+static void *build_grafted(const void *context, Error *error)
 {
-    if (!parts)
-        return store_parse(tree->store, name, parse_model, error);
-    uint64_t key = key_for(model_version(tree, name, parts), AS_GRAFTED, 0);
-    RiftModel *whole = cache_get(tree->cache, key);
-    if (whole)
-        return whole;
-    const char *stem = take_last_part(&parts);
+    const GraftRequest *request = context;
+    Name others = request->parts;
+    const char *stem = take_last_part(&others);
+    SCOPED RiftModel *base = decoded_model(request->tree, request->base, others, error);
+    if (!base)
+        return NULL;
     Name file = name_format("%s.NIF", stem);
-    SCOPED RiftModel *base = decoded_model(tree, name, parts, error);
-    SCOPED RiftModel *part = base ? decoded_model(tree, file, NULL, error) : NULL;
+    SCOPED RiftModel *part = decoded_model(request->tree, file, NULL, error);
     if (!part)
         return NULL;
-    whole = model_graft(base, part, stem, error);
-    return whole ? cache_put(tree->cache, key, whole) : FAIL_IN_NULL(error, "%s", file);
+    RiftModel *whole = model_graft(base, part, stem, error);
+    if (!whole)
+        return FAIL_IN_NULL(error, "%s", file);
+    return whole;
+}
+
+RiftModel *decoded_model(Tree *tree, Name name, Name parts, Error *error)
+{
+    static const CacheType grafted_models = {.build = build_grafted};
+    if (!parts)
+        return store_parse(tree->store, name, parse_model, error);
+    return cache_obtain(tree->cache, &grafted_models, model_version(tree, name, parts),
+                        &(GraftRequest){tree, name, parts}, error);
 }

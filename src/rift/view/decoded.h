@@ -9,9 +9,9 @@
 
 #define PART_SEPARATOR '+'
 
-/* A KFM only gives names, so all goes on without it: NULL if `name` is, or with the damage logged.
- */
-Kfm *decoded_kfm(Tree *tree, Name name);
+/* A KFM only gives names, so all goes on without it. `name` may be NULL, and damage is logged here.
+ * After NULL the caller goes on, unless is_unreadable(error). */
+Kfm *kfm_if_sound(Tree *tree, Name name, Error *error);
 Kfb *decoded_kfb(Tree *tree, Name name, Error *error);
 Blob *decoded_payload(Tree *tree, Name kfb, size_t group, Error *error);
 Clip *decoded_clip(Tree *tree, Name kfb, size_t group, Error *error);
@@ -20,6 +20,7 @@ RiftModel *decoded_model(Tree *tree, Name name, Name parts, Error *error);
 /* Changes whenever that model may have. 0 if one of its files is missing. */
 uint64_t model_version(Tree *tree, Name name, Name parts);
 
-/* Logs why something cannot be shown: as damage, unless it is sound but of a kind that we do not
- * read. */
-void log_unread(const Error *error);
+/* Logs why something is left out of the tree: as damage, unless it is sound but of a kind that we
+ * do not read. What cannot be read just now may not be left out: for that it logs nothing, and
+ * returns false. */
+bool leave_out(const Error *error);

@@ -5,4 +5,4 @@
 
 bool rift_list(Tree *tree, const Key *key, Listing *listing, Error *error);
 /* Finds `<creature>+<part>`, with one part or several. */
-bool rift_lookup_root(Tree *tree, const char *name, Node *found);
+Answer rift_lookup_root(Tree *tree, const char *name, Node *found, Error *error);

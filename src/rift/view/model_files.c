@@ -17,9 +17,11 @@ bool check_saved_nif(Save *save, Error *error)
 static Name model_name(Tree *tree, const Node *node, Error *error)
 {
     const RiftCreature *creature = rift_creature(tree, &node->key, error);
-    if (creature && !creature->model)
+    if (!creature)
+        return NULL;
+    if (!creature->model)
         return FAIL_NULL(error, ENOENT, "the model of %s has gone", node->key.subject);
-    return creature ? creature->model : NULL;
+    return creature->model;
 }
 
 static bool stat_model(Tree *tree, const Node *node, Facts *facts, Error *error)
@@ -31,7 +33,9 @@ static bool stat_model(Tree *tree, const Node *node, Facts *facts, Error *error)
 static Blob *read_model(Tree *tree, const Node *node, Error *error)
 {
     Name name = model_name(tree, node, error);
-    return name ? store_read(tree->store, name, error) : NULL;
+    if (!name)
+        return NULL;
+    return store_read(tree->store, name, error);
 }
 
 static bool save_model(Tree *tree, const Node *node, Save *save, Error *error)
@@ -44,8 +48,7 @@ static bool save_model(Tree *tree, const Node *node, Save *save, Error *error)
     SCOPED RiftModel *model = model_read(content, &unread);
     if (!model)
         save_warn(save, "saved, but it cannot be shown: %s", unread.text);
-    save_put(save, name, content);
-    return true;
+    return save_put(save, name, content, error);
 }
 
 const NodeKind model_file = {
@@ -54,9 +57,13 @@ const NodeKind model_file = {
 static Blob *read_model_gltf(Tree *tree, const Node *node, Error *error)
 {
     Name name = model_name(tree, node, error);
-    SCOPED RiftModel *model = name ? decoded_model(tree, name, node->key.variant, error) : NULL;
-    SCOPED Rig *rig = model ? rig_new(model, NULL) : NULL;
-    return rig ? gltf_write(rig, up_axis(tree), node->key.subject, error) : NULL;
+    if (!name)
+        return NULL;
+    SCOPED RiftModel *model = decoded_model(tree, name, node->key.variant, error);
+    if (!model)
+        return NULL;
+    SCOPED Rig *rig = rig_new(model, NULL);
+    return gltf_write(rig, up_axis(tree), node->key.subject, error);
 }
 
 const NodeKind model_gltf_file = {.read = read_model_gltf};

@@ -9,35 +9,47 @@
 
 static const char *const resting_actions[] = {"idle", "stand"};
 
-uint64_t rift_sprite_context(Tree *tree, const SpriteName *name)
+typedef struct {
+    Tree *tree;
+    const SpriteName *name;
+} RenderRequest;
+
+bool rift_sprite_context(Tree *tree, const SpriteName *name, uint64_t *hash, Error *error)
 {
-    return model_version(tree, name->with, name->variant);
+    (void)error;
+    *hash = model_version(tree, name->with, name->variant);
+    return true;
 }
 
-static Rendering *make_rendering(Tree *tree, const SpriteName *name, Error *error)
+static void *build_rendering(const void *context, Error *error)
 {
-    SCOPED RiftModel *model = decoded_model(tree, name->with, name->variant, error);
+    const RenderRequest *request = context;
+    const SpriteName *name = request->name;
+    SCOPED RiftModel *model = decoded_model(request->tree, name->with, name->variant, error);
     if (!model)
         return NULL;
-    bool has_clip = name->file != name->with;
-    SCOPED Clip *clip = has_clip ? decoded_clip(tree, name->file, name->item, error) : NULL;
-    if (has_clip && !clip)
-        return NULL;
+    SCOPED Clip *clip = NULL;
+    if (name->file != name->with) {
+        clip = decoded_clip(request->tree, name->file, name->item, error);
+        if (!clip)
+            return NULL;
+    }
     SCOPED Rig *rig = rig_new(model, clip);
-    return rendering_new(rig, up_axis(tree), error);
+    return rendering_new(rig, up_axis(request->tree), error);
 }
 
-/* No picture can be saved, so no batch ever makes `content` newer than what the store shows. */
+/* No picture can be saved, so `content` is never newer than what the tree's store shows. */
 Sprite *rift_open_sprite(Tree *tree, const SpriteName *name, const Blob *content, Error *error)
 {
+    static const CacheType renderings = {.build = build_rendering};
     (void)content;
-    uint64_t files =
-        hash_mix(store_version(tree->store, name->file), rift_sprite_context(tree, name));
-    uint64_t key = hash_mix(hash_pointer(files, &clip_pictures), name->item);
-    SCOPED Rendering *rendering = cache_get(tree->cache, key);
+    uint64_t files = hash_mix(store_version(tree->store, name->file),
+                              model_version(tree, name->with, name->variant));
+    SCOPED Rendering *rendering = cache_obtain(
+        tree->cache, &renderings, hash_mix(files, name->item), &(RenderRequest){tree, name}, error);
     if (!rendering)
-        rendering = cache_put(tree->cache, key, make_rendering(tree, name, error));
-    return rendering ? rendering_sprite(rendering, name->view) : NULL;
+        return NULL;
+    return rendering_sprite(rendering, name->view);
 }
 
 static void add_frame(Sequence *sequence, const Sprite *sprite, SpriteName name, size_t frame)
@@ -50,7 +62,9 @@ static bool build_clip(Tree *tree, const Key *key, Purpose purpose, Sequence *se
                        Error *error)
 {
     SCOPED RiftAction *action = action_of(tree, key, error);
-    SCOPED Clip *clip = action ? decoded_clip(tree, action->file, action->index, error) : NULL;
+    if (!action)
+        return false;
+    SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, error);
     if (!clip)
         return false;
     SpriteName name = {action->file, action->creature->model, key->variant, (uint32_t)action->index,
@@ -71,27 +85,48 @@ static bool build_clip(Tree *tree, const Key *key, Purpose purpose, Sequence *se
 
 const SequenceKind clip_pictures = {.build = build_clip};
 
-/* The one with the shortest name among those that sound like standing still. */
-static bool find_resting_action(Tree *tree, const RiftCreature *creature, SpriteName *found)
+/* The shortest of the names that sound like standing still, or `names->count` if there is none. */
+static size_t find_resting_action(const Strings *names)
 {
-    Error ignored; /* logged when the folder is listed */
-    const RiftWeapon *weapon = creature->weapons;
-    SCOPED Kfb *kfb = weapon ? decoded_kfb(tree, weapon->kfb, &ignored) : NULL;
-    if (!kfb)
-        return false;
-    SCOPED Kfm *kfm = decoded_kfm(tree, creature->kfm);
-    SCOPED Strings *names = action_names(kfb, kfm, creature->stem, weapon->set);
-    size_t shortest = SIZE_MAX;
+    size_t found = names->count, shortest = SIZE_MAX;
     for (size_t i = 0; i < names->count; i++) {
         for (size_t j = 0; j < COUNT_OF(resting_actions); j++) {
             if (strstr(names->items[i], resting_actions[j]) && strlen(names->items[i]) < shortest) {
                 shortest = strlen(names->items[i]);
-                found->file = weapon->kfb;
-                found->item = (uint32_t)i;
+                found = i;
             }
         }
     }
-    return shortest != SIZE_MAX;
+    return found;
+}
+
+static bool add_first_frame(Tree *tree, SpriteName name, Sequence *sequence, Error *error)
+{
+    SCOPED Sprite *sprite = tree_sprite(tree, name, error);
+    if (!sprite)
+        return false;
+    add_frame(sequence, sprite, name, 0);
+    return true;
+}
+
+/* Shows the creature as it rests with its first weapon. `name` has the model and the side. */
+static bool add_resting_frame(Tree *tree, const RiftCreature *creature, SpriteName name,
+                              Sequence *sequence, Error *error)
+{
+    if (!creature->weapon_count)
+        return FAIL(error, ENOENT, "%s has no animations", creature->stem);
+    const RiftWeapon *weapon = &creature->weapons[0];
+    SCOPED Kfb *kfb = decoded_kfb(tree, weapon->kfb, error);
+    if (!kfb)
+        return false;
+    SCOPED Strings *names = action_names(tree, creature, weapon, kfb, error);
+    if (!names)
+        return false;
+    name.file = weapon->kfb;
+    name.item = (uint32_t)find_resting_action(names);
+    if (name.item == names->count)
+        return FAIL(error, ENOENT, "%s: no animation sounds like standing still", weapon->kfb);
+    return add_first_frame(tree, name, sequence, error);
 }
 
 static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
@@ -99,18 +134,16 @@ static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence
 {
     (void)purpose;
     const RiftCreature *creature = rift_creature(tree, key, error);
-    SCOPED RiftModel *model = creature ? model_if_sound(tree, creature, key->variant) : NULL;
+    if (!creature)
+        return false;
+    SCOPED RiftModel *model = model_if_sound(tree, creature, key->variant, error);
     if (!model)
-        return creature;
+        return !is_unreadable(error);
     const SpriteName stored = {creature->model, creature->model, key->variant, 0, PORTRAIT_SIDE};
-    SpriteName name = stored;
-    SCOPED Sprite *sprite =
-        find_resting_action(tree, creature, &name) ? tree_sprite(tree, name, error) : NULL;
-    if (!sprite)
-        sprite = tree_sprite(tree, name = stored, error);
-    if (sprite)
-        add_frame(sequence, sprite, name, 0);
-    return sprite;
+    if (add_resting_frame(tree, creature, stored, sequence, error))
+        return true;
+    /* The model is shown as it is stored instead. Damage is logged when its folder is listed. */
+    return !is_unreadable(error) && add_first_frame(tree, stored, sequence, error);
 }
 
 const SequenceKind creature_portrait = {.build = build_portrait};

@@ -9,4 +9,4 @@
 extern const SequenceKind clip_pictures, creature_portrait;
 
 Sprite *rift_open_sprite(Tree *tree, const SpriteName *name, const Blob *content, Error *error);
-uint64_t rift_sprite_context(Tree *tree, const SpriteName *name);
+bool rift_sprite_context(Tree *tree, const SpriteName *name, uint64_t *hash, Error *error);

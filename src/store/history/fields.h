@@ -1,4 +1,4 @@
-/* The words that the lines of the history and the journal are made of. */
+/* The fields that the lines of the history and the journal are made of. */
 #pragma once
 
 #include "creaturefs/base/name.h"
@@ -20,8 +20,8 @@ typedef struct {
 bool place_equal(const Place *a, const Place *b);
 /* Printing puts a space and a word; parsing takes a word off `*line`, and gives NULL or false for a
  * wrong one. `folder` is the history's. */
-void word_print(Blob *text, const char *value);
-Name word_parse(char **line);
+void field_print(Blob *text, const char *value);
+Name field_parse(char **line);
 void path_print(Blob *text, const char *path, const char *folder);
 Name path_parse(char **line, const char *folder);
 void place_print(Blob *text, const Place *place, const char *folder); /* three words */

@@ -1,5 +1,5 @@
 /* Loose files as a source: a folder of them, or one alone. */
-#include "internal.h"
+#include "disk.h"
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/limits.h"
@@ -25,36 +25,43 @@ static Name resource_in(const char *file)
     return has_dot ? name_format(".%s", name + strlen(LEADING_DOT)) : name;
 }
 
-static void add_file(Source *source, const char *path)
+static bool add_file(Source *source, const char *path, Error *error)
 {
     Name name = resource_in(path_base(path));
-    Watch watch = watch_path(source, path);
+    Watch watch;
+    if (!watch_path(source, path, &watch, error))
+        return false;
     if (!watch.facts.is_file)
-        return;
+        return true;
     const Loose *first = map_get(source->detail, key_of(name));
     if (first) {
         log_once(LOG_WARNING, "%s is hidden by %s, whose name differs only in case", path,
                  first->watch.path);
-        return;
+        return true;
     }
     Loose *loose = object_alloc(source, 1, sizeof *loose);
     *loose = (Loose){name, watch};
     map_put(source->detail, key_of(name), loose);
+    return true;
 }
 
 static bool open_folder(Source *source, Error *error)
 {
     source->detail = object_adopt(source, map_new());
-    if (watch_path(source, source->path).facts.is_file)
+    Watch folder;
+    if (!watch_path(source, source->path, &folder, error))
+        return false;
+    if (folder.facts.is_file)
         return FAIL(error, ENOTDIR, "%s: not a folder", source->path);
-    SCOPED Strings *names = folder_names(source->path);
-    if (names->error && names->error != ENOENT)
-        return FAIL(error, names->error, "%s: %s", source->path, strerror(names->error));
+    SCOPED Strings *names = folder_names(source->path, error);
+    if (!names)
+        return false;
     for (size_t i = 0; i < names->count; i++) {
         if (names->items[i][0] == '.' || !source->shows(resource_in(names->items[i])))
             continue;
         SCOPED char *path = path_join(source->path, names->items[i]);
-        add_file(source, path);
+        if (!add_file(source, path, error))
+            return false;
     }
     return true;
 }
@@ -62,8 +69,8 @@ static bool open_folder(Source *source, Error *error)
 static bool open_file(Source *source, Error *error)
 {
     source->detail = object_adopt(source, map_new());
-    add_file(source, source->path);
-    return map_count(source->detail) || FAIL(error, ENOENT, "%s: no such file", source->path);
+    return add_file(source, source->path, error) &&
+           (map_count(source->detail) || FAIL(error, ENOENT, "%s: no such file", source->path));
 }
 
 static const Loose *loose_of(const Source *source, Name name)
@@ -79,11 +86,13 @@ static bool find(Source *source, Name name, uint64_t *origin)
     return loose != NULL;
 }
 
-static void list(Source *source, NameVisitor visit, void *context)
+static bool list(Source *source, NameVisitor visit, void *context, Error *error)
 {
+    (void)error;
     size_t cursor = 0;
     for (const Loose *loose; (loose = map_next(source->detail, &cursor));)
         visit(context, loose->name);
+    return true;
 }
 
 static bool size_of(Source *source, Name name, size_t *size, Error *error)
@@ -104,7 +113,7 @@ static char *path_for(const Source *source, Name name)
     const Loose *loose = loose_of(source, name);
     if (loose)
         return text_format("%s", loose->watch.path);
-    NameFilter is_lower_case = source->store->rules->is_lower_case;
+    NameFilter is_lower_case = source->store->disk->rules->is_lower_case;
     SCOPED char *file =
         *name == '.' ? text_format("%s%s", LEADING_DOT, name + 1) : text_format("%s", name);
     SCOPED char *lower = text_lower(file);
@@ -115,12 +124,14 @@ static char *path_for(const Source *source, Name name)
 static bool stage(Source *source, Replacement *replacements, size_t count, Transaction *transaction,
                   Error *error)
 {
-    bool is_new_folder = !file_facts(source->path).stamp;
+    FileFacts folder;
+    if (!file_examine(source->path, &folder, error))
+        return false;
     for (size_t i = 0; i < count; i++) {
         Replacement *replacement = &replacements[i];
         SCOPED char *path = path_for(source, replacement->name);
         if (!replacement->undoing)
-            replacement->note = is_new_folder;
+            replacement->note = !folder.stamp;
         if (!(replacement->content
                   ? transaction_put(transaction, path, bytes_of(replacement->content), error)
                   : transaction_remove(transaction, path, error)))

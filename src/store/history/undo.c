@@ -1,5 +1,5 @@
-/* Taking changes back. */
-#include "internal.h"
+#include "undo.h"
+#include "repack.h"
 
 #include "creaturefs/base/path.h"
 
@@ -8,7 +8,7 @@
 
 /* All the steps of one resource that are to be undone, as one record. */
 typedef struct {
-    Record span;
+    ResourceStep span;
     bool refused; /* someone else changed it between two of our steps, or since */
 } Goal;
 
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Goal *goals;
     size_t count;
-    Change **changes;
+    LoggedChange **changes;
     size_t change_count;
 } Plan;
 
@@ -28,11 +28,11 @@ static Goal *goal_for(const Plan *plan, const Place *place)
     return NULL;
 }
 
-static void plan_change(Plan *plan, Change *change)
+static void plan_change(Plan *plan, LoggedChange *change)
 {
     APPEND(plan, plan->changes, plan->change_count) = change;
     for (size_t i = change->count; i--;) {
-        const Record *record = &change->records[i];
+        const ResourceStep *record = &change->records[i];
         Goal *goal = goal_for(plan, &record->place);
         if (!goal) {
             APPEND(plan, plan->goals, plan->count) = (Goal){.span = *record};
@@ -44,18 +44,19 @@ static void plan_change(Plan *plan, Change *change)
     }
 }
 
-static Plan *plan_undo(const Store *store, const History *history, bool all)
+static Plan *plan_undo(const Disk *disk, const History *history, bool all)
 {
     Plan *plan = NEW(Plan);
     for (size_t i = history->count; i-- && (all || !plan->change_count);) {
-        Change *change = &history->changes[i];
-        if (change_concerns(change, store->anchor) && strcmp(change->game, store->rules->game) == 0)
+        LoggedChange *change = &history->changes[i];
+        if (change_concerns(change, disk->anchor) && strcmp(change->game, disk->rules->game) == 0)
             plan_change(plan, change);
     }
     return plan;
 }
 
-static bool load_version(const History *history, const Record *record, Blob **content, Error *error)
+static bool load_version(const History *history, const ResourceStep *record, Blob **content,
+                         Error *error)
 {
     if (digest_is_absent(&record->before))
         return true;
@@ -70,7 +71,7 @@ static bool load_version(const History *history, const Record *record, Blob **co
 
 static bool pursue(Repack *repack, Goal *goal, Error *error)
 {
-    const Record *span = &goal->span;
+    const ResourceStep *span = &goal->span;
     SCOPED Blob *current = NULL, *earlier = NULL;
     if (!repack_read(repack, &span->place, &current, error))
         return false;
@@ -87,7 +88,8 @@ static bool pursue(Repack *repack, Goal *goal, Error *error)
     /* An undo can be a slip too. It must work on a full disk, so this is no reason to fail. */
     Error ignored;
     if (current)
-        drop(store_keep(repack->store, "undone", span->place.name, bytes_of(current), &ignored));
+        drop(store_shelve(repack->disk->shown, "undone", span->place.name, bytes_of(current),
+                          &ignored));
     return true;
 }
 
@@ -95,12 +97,12 @@ static bool pursue(Repack *repack, Goal *goal, Error *error)
 static void strike_out(Plan *plan, Blob *report)
 {
     for (size_t i = 0; i < plan->change_count; i++) {
-        Change *change = plan->changes[i], undone = *change;
-        undone.records = object_alloc(plan, change->count, sizeof(Record));
+        LoggedChange *change = plan->changes[i], undone = *change;
+        undone.records = object_alloc(plan, change->count, sizeof(ResourceStep));
         undone.count = 0;
         size_t kept = 0;
         for (size_t j = 0; j < change->count; j++) {
-            Record record = change->records[j];
+            ResourceStep record = change->records[j];
             if (goal_for(plan, &record.place)->refused)
                 change->records[kept++] = record;
             else
@@ -117,13 +119,13 @@ static void strike_out(Plan *plan, Blob *report)
 static void remove_folders_we_made(const Plan *plan)
 {
     for (size_t i = 0; i < plan->count; i++) {
-        const Record *span = &plan->goals[i].span;
+        const ResourceStep *span = &plan->goals[i].span;
         if (span->note && strcmp(span->place.kind, folder_source.name) == 0)
             rmdir(span->place.path); /* only if it is empty */
     }
 }
 
-static bool fail_refused(const Repack *repack, const Record *span, Error *error)
+static bool fail_refused(const Repack *repack, const ResourceStep *span, Error *error)
 {
     SCOPED char *path = history_version_path(repack->history, span);
     return FAIL(error, EBUSY,
@@ -133,33 +135,29 @@ static bool fail_refused(const Repack *repack, const Record *span, Error *error)
                 digest_is_absent(&span->before) ? "" : path);
 }
 
-static bool nothing_to_undo(const Store *store, bool all, Blob *report, Error *error)
+static bool nothing_to_undo(const Disk *disk, bool all, Blob *report, Error *error)
 {
     if (all)
         blob_printf(report, "there is nothing to undo\n");
-    return all || FAIL(error, ENOENT, "%s: there is nothing to undo", store->anchor);
+    return all || FAIL(error, ENOENT, "%s: there is nothing to undo", disk->anchor);
 }
 
-bool store_undo(Store *store, bool all, Blob *report, Error *error)
+bool undo_changes(Disk *disk, bool all, Blob *report, Error *error)
 {
-    if (store->read_only)
-        return FAIL(error, EROFS, "the mount is read only");
-    if (!store_end_batch(store, error))
-        return false;
-    if (access(store->history, F_OK) != 0 && errno == ENOENT)
-        return nothing_to_undo(store, all, report, error);
-    SCOPED Repack *repack = repack_begin(store, error);
+    if (access(disk->history, F_OK) != 0 && errno == ENOENT)
+        return nothing_to_undo(disk, all, report, error);
+    SCOPED Repack *repack = repack_begin(disk, error);
     if (!repack)
         return false;
-    SCOPED Plan *plan = plan_undo(store, repack->history, all);
+    SCOPED Plan *plan = plan_undo(disk, repack->history, all);
     if (!plan->change_count)
-        return nothing_to_undo(store, all, report, error);
+        return nothing_to_undo(disk, all, report, error);
     if (!all && !plan->changes[0]->number)
         return FAIL(error, EPERM,
                     "changes before the last %d can only be undone together, with --all",
                     HISTORY_LENGTH);
 
-    const Record *refused = NULL;
+    const ResourceStep *refused = NULL;
     for (size_t i = 0; i < plan->count; i++) {
         if (!pursue(repack, &plan->goals[i], error))
             return false;

@@ -1,4 +1,4 @@
-#include "internal.h"
+#include "repack.h"
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
@@ -11,16 +11,18 @@ typedef struct Home {
     size_t count;
 } Home;
 
-Repack *repack_begin(Store *store, Error *error)
+Repack *repack_begin(Disk *disk, Error *error)
 {
     SCOPED Repack *repack = NEW(Repack);
-    SCOPED char *intent = path_join(store->history, "intent");
-    repack->store = store;
-    repack->mishaps = file_mishaps();
-    bool ready = history_make_folder(store->history, error) &&
-                 (repack->transaction = object_adopt(repack, transaction_begin(intent, error))) &&
-                 (repack->history = object_adopt(repack, history_load(store->history, error)));
-    return ready ? hold(repack) : NULL;
+    SCOPED char *intent = path_join(disk->history, "intent");
+    repack->disk = disk;
+    if (!history_make_folder(disk->history, error))
+        return NULL;
+    repack->transaction = object_adopt(repack, transaction_begin(intent, error));
+    if (!repack->transaction)
+        return NULL;
+    repack->history = object_adopt(repack, history_load(disk->history, error));
+    return repack->history ? hold(repack) : NULL;
 }
 
 static Home *home_of(const Repack *repack, const Place *place)
@@ -33,9 +35,9 @@ static Home *home_of(const Repack *repack, const Place *place)
     return NULL;
 }
 
-static const SourceKind *kind_named(const Store *store, const char *name)
+static const SourceKind *kind_named(const Disk *disk, const char *name)
 {
-    for (const SourceKind *const *kind = store->rules->kinds; kind && *kind; kind++)
+    for (const SourceKind *const *kind = disk->rules->kinds; kind && *kind; kind++)
         if (strcmp((*kind)->name, name) == 0)
             return *kind;
     if (strcmp(name, folder_source.name) == 0)
@@ -44,24 +46,24 @@ static const SourceKind *kind_named(const Store *store, const char *name)
 }
 
 /* A mount locked what it needs when it began. An undo without one learns that here. */
-static bool needs_lock(const Store *store, const Place *place)
+static bool needs_lock(const Disk *disk, const Place *place)
 {
-    for (size_t i = 0; i < store->stack->count; i++)
-        if (store->stack->levels[i].layer.path == place->path)
-            return !store->stack->levels[i].layer.companion;
+    for (size_t i = 0; i < disk->layers->count; i++)
+        if (disk->layers->levels[i].layer.path == place->path)
+            return !disk->layers->levels[i].layer.companion;
     return true;
 }
 
 static Home *open_home(Repack *repack, const Place *place, Error *error)
 {
-    Store *store = repack->store;
-    const SourceKind *kind = kind_named(store, place->kind);
+    Disk *disk = repack->disk;
+    const SourceKind *kind = kind_named(disk, place->kind);
     if (!kind)
         return FAIL_NULL(error, ENOTSUP, "%s: a source of the kind \"%s\" is not of this game",
                          place->path, place->kind);
-    if (needs_lock(store, place) && !lock_source(store, place->path, error))
+    if (needs_lock(disk, place) && !lock_source(disk, place->path, error))
         return NULL;
-    Source *source = source_open(store, kind, place->path, NULL, error);
+    Source *source = source_open(disk, kind, place->path, NULL, error);
     if (!source)
         return NULL;
     APPEND(repack, repack->homes, repack->home_count) =
@@ -85,7 +87,9 @@ bool repack_read(Repack *repack, const Place *place, Blob **content, Error *erro
 {
     Home *home = home_of(repack, place);
     *content = NULL;
-    if (!home && !(home = open_home(repack, place, error)))
+    if (!home)
+        home = open_home(repack, place, error);
+    if (!home)
         return false;
     if (!home->source->shows(place->name))
         return FAIL(error, EPERM, "%s: not a resource of this game", place->name);
@@ -121,28 +125,29 @@ uint64_t repack_note(const Repack *repack, const Place *place)
 
 static bool check_still_valid(const Repack *repack, Error *error)
 {
-    for (size_t i = 0; i < repack->home_count; i++) {
-        Name changed = source_changed_file(repack->homes[i].source, false);
-        if (changed)
-            return FAIL(error, EBUSY, "%s: another program changed it during the save", changed);
-    }
-    return file_mishaps() == repack->mishaps ||
-           FAIL(error, EIO, "%s: a file could not be read during the save", repack->store->anchor);
+    for (size_t i = 0; i < repack->home_count; i++)
+        if (!source_is_unchanged(repack->homes[i].source, false, error))
+            return false;
+    return true;
 }
 
-static void follow(Repack *repack)
+static void reopen_layers(Repack *repack)
 {
-    Store *store = repack->store;
+    Disk *disk = repack->disk;
     const char *target;
     for (size_t i = 0; (target = transaction_target(repack->transaction, i)); i++)
-        watch_claim(store, target);
+        watch_claim(disk, target);
     for (size_t i = 0; i < repack->home_count; i++)
         for (size_t j = 0; j < repack->homes[i].count; j++)
-            store_revise(store, repack->homes[i].replacements[j].name);
-    store->generation++;
+            layers_revise(disk, repack->homes[i].replacements[j].name);
+    disk->generation++;
     Error error;
-    if (!stack_rebuild(store, &error))
-        log_line(LOG_WARNING, "%s", error.text);
+    if (layers_rebuild(disk, &error))
+        return;
+    /* The old layers still show the old files, so the next refresh must see them as changed. */
+    log_line(LOG_WARNING, "%s", error.text);
+    for (size_t i = 0; (target = transaction_target(repack->transaction, i)); i++)
+        watch_disclaim(disk, target);
 }
 
 bool repack_commit(Repack *repack, Error *error)
@@ -151,7 +156,7 @@ bool repack_commit(Repack *repack, Error *error)
         !transaction_prepare(repack->transaction, error) || !check_still_valid(repack, error) ||
         !transaction_commit(repack->transaction, error))
         return false;
-    follow(repack);
+    reopen_layers(repack);
     history_sweep(repack->history);
     return true;
 }

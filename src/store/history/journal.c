@@ -1,5 +1,4 @@
-/* The saves of a batch that wait for their repack: a file for each, with whole resources. */
-#include "internal.h"
+#include "journal.h"
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
@@ -134,9 +133,9 @@ Journal *journal_load(const char *history, Error *error)
 {
     SCOPED Journal *journal = NEW(Journal);
     SCOPED char *folder = path_join(history, "journal");
-    SCOPED Strings *names = folder_names(folder);
-    if (names->error && names->error != ENOENT && names->error != ENOTDIR)
-        return FAIL_NULL(error, names->error, "%s: %s", folder, strerror(names->error));
+    SCOPED Strings *names = folder_names(folder, error);
+    if (!names)
+        return NULL;
     for (size_t i = 0; i < names->count; i++) {
         long long file;
         if (!text_to_integer(names->items[i], &file) || file < 1 || file > INT32_MAX)
@@ -157,9 +156,9 @@ Journal *journal_load(const char *history, Error *error)
 bool journal_stage_removal(const char *history, Transaction *transaction, Error *error)
 {
     SCOPED char *folder = path_join(history, "journal");
-    SCOPED Strings *names = folder_names(folder);
-    if (names->error)
-        return FAIL(error, names->error, "%s: %s", folder, strerror(names->error));
+    SCOPED Strings *names = folder_names(folder, error);
+    if (!names)
+        return false;
     for (size_t i = 0; i < names->count; i++) {
         long long file;
         SCOPED char *path = path_join(folder, names->items[i]);

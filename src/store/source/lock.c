@@ -1,6 +1,6 @@
 /* One writer at a time. The lock is on folders, since files are replaced, and since taking it must
  * not create anything. */
-#include "internal.h"
+#include "disk.h"
 
 #include "creaturefs/base/clock.h"
 #include "creaturefs/base/path.h"
@@ -17,9 +17,9 @@ static void unlock(void *descriptor)
     close(*(int *)descriptor);
 }
 
-bool lock_folder(Store *store, const char *folder, Error *error)
+bool lock_folder(Disk *disk, const char *folder, Error *error)
 {
-    if (map_get(store->locks, key_of(name_of(folder))))
+    if (map_get(disk->locks, key_of(name_of(folder))))
         return true;
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
@@ -37,12 +37,14 @@ bool lock_folder(Store *store, const char *folder, Error *error)
                         folder);
         usleep(10000);
     }
-    map_put(store->locks, key_of(name_of(folder)), object_adopt(store->locks, hold(lock)));
+    map_put(disk->locks, key_of(name_of(folder)), object_adopt(disk->locks, hold(lock)));
     return true;
 }
 
-bool lock_source(Store *store, const char *path, Error *error)
+bool lock_source(Disk *disk, const char *path, Error *error)
 {
     SCOPED char *parent = path_parent(path);
-    return lock_folder(store, file_facts(path).is_file ? parent : path, error);
+    FileFacts facts;
+    return file_examine(path, &facts, error) &&
+           lock_folder(disk, facts.is_file ? parent : path, error);
 }

@@ -1,4 +1,4 @@
-#include "words.h"
+#include "fields.h"
 
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
@@ -29,13 +29,13 @@ bool place_equal(const Place *a, const Place *b)
     return a->name == b->name && a->kind == b->kind && a->path == b->path;
 }
 
-void word_print(Blob *text, const char *value)
+void field_print(Blob *text, const char *value)
 {
     SCOPED char *word = text_escape(value);
     blob_printf(text, " %s", word);
 }
 
-Name word_parse(char **line)
+Name field_parse(char **line)
 {
     char *word = text_split(line, ' ');
     return word && *word ? name_of(text_unescape(word)) : NULL;
@@ -45,13 +45,13 @@ void path_print(Blob *text, const char *path, const char *folder)
 {
     SCOPED char *base = path_parent(folder);
     SCOPED char *relative = path_relative(path, base);
-    word_print(text, relative);
+    field_print(text, relative);
 }
 
 Name path_parse(char **line, const char *folder)
 {
     Error ignored;
-    Name relative = word_parse(line);
+    Name relative = field_parse(line);
     SCOPED char *base = path_parent(folder);
     SCOPED char *joined = relative ? path_join(base, relative) : NULL;
     SCOPED char *path = joined ? path_resolve(joined, &ignored) : NULL;
@@ -60,15 +60,15 @@ Name path_parse(char **line, const char *folder)
 
 void place_print(Blob *text, const Place *place, const char *folder)
 {
-    word_print(text, place->name);
-    word_print(text, place->kind);
+    field_print(text, place->name);
+    field_print(text, place->kind);
     path_print(text, place->path, folder);
 }
 
 bool place_parse(char **line, const char *folder, Place *place)
 {
-    place->name = word_parse(line);
-    place->kind = word_parse(line);
+    place->name = field_parse(line);
+    place->kind = field_parse(line);
     place->path = path_parse(line, folder);
     return place->name && place->kind && place->path &&
            place->name == name_of_resource(bytes_of_text(place->name));

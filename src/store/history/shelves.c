@@ -1,5 +1,5 @@
 /* Shelves for what a user wrote and the game did not take. */
-#include "internal.h"
+#include "history.h"
 
 #include "creaturefs/base/clock.h"
 #include "creaturefs/base/path.h"
@@ -31,14 +31,14 @@ static char *keep_in(const char *folder, const char *title, Bytes bytes, Error *
     }
 }
 
-char *store_keep(Store *store, const char *shelf, const char *title, Bytes bytes, Error *error)
+char *store_shelve(Store *store, const char *shelf, const char *title, Bytes bytes, Error *error)
 {
-    SCOPED char *folder = path_join(store->history, shelf);
-    char *path = history_make_folder(store->history, error) && folder_make(folder, error)
-                     ? keep_in(folder, title, bytes, error)
-                     : NULL;
-    if (path)
-        return path;
+    SCOPED char *folder = path_join(store->disk->history, shelf);
+    if (history_make_folder(store->disk->history, error) && folder_make(folder, error)) {
+        char *path = keep_in(folder, title, bytes, error);
+        if (path)
+            return path;
+    }
     const char *temporary = getenv("TMPDIR");
     SCOPED char *refuge =
         path_join(temporary && *temporary == '/' ? temporary : "/var/tmp", "creaturefs-XXXXXX");

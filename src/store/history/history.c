@@ -16,18 +16,21 @@
 
 /* The folder */
 
-char *history_folder_of(const char *anchor)
+char *history_folder_of(const char *anchor, Error *error)
 {
-    if (!file_facts(anchor).is_file)
-        return path_join(anchor, HISTORY_FOLDER);
+    FileFacts facts;
+    if (!file_examine(anchor, &facts, error))
+        return NULL;
     SCOPED char *parent = path_parent(anchor);
-    return path_join(parent, HISTORY_FOLDER);
+    return path_join(facts.is_file ? parent : anchor, HISTORY_FOLDER);
 }
 
 bool history_check_format(const char *folder, Error *error)
 {
     SCOPED char *path = path_join(folder, "format");
-    SCOPED Blob *format = file_head(path, 16);
+    SCOPED Blob *format = file_head(path, 16, error);
+    if (!format)
+        return false;
     /* A crash can leave it empty, before anything else was written. */
     return !format->size || strcmp(blob_text(format), FORMAT) == 0 ||
            FAIL(error, ENOTSUP, "%s: this history has format %s, which takes a newer creaturefs",
@@ -37,7 +40,10 @@ bool history_check_format(const char *folder, Error *error)
 bool history_make_folder(const char *folder, Error *error)
 {
     SCOPED char *path = path_join(folder, "format");
-    if (file_facts(path).size)
+    FileFacts format;
+    if (!file_examine(path, &format, error))
+        return false;
+    if (format.size)
         return history_check_format(folder, error);
     unlink(path);
     return folder_make(folder, error) && file_create(path, bytes_of_text(FORMAT), true, error);
@@ -49,23 +55,23 @@ static bool parse_line(History *history, char *line)
 {
     const char *word = text_split(&line, ' ');
     if (strcmp(word, "change") == 0) {
-        Change change = {0};
+        LoggedChange change = {0};
         if (!number_parse(&line, &change.number) || !number_parse(&line, &change.time) ||
-            !(change.game = word_parse(&line)) ||
+            !(change.game = field_parse(&line)) ||
             !(change.anchor = path_parse(&line, history->folder)) ||
-            !(change.title = word_parse(&line)))
+            !(change.title = field_parse(&line)))
             return false;
         APPEND(history, history->changes, history->count) = change;
         return true;
     }
-    Record record = {0};
+    ResourceStep record = {0};
     if (strcmp(word, "resource") != 0 || !history->count ||
         !place_parse(&line, history->folder, &record.place) ||
         !digest_parse(&line, &record.before) || !digest_parse(&line, &record.after) ||
         digest_is_absent(&record.after) || !line)
         return false;
     record.note = strtoull(line, NULL, 10);
-    Change *change = &history->changes[history->count - 1];
+    LoggedChange *change = &history->changes[history->count - 1];
     APPEND(history, change->records, change->count) = record;
     return true;
 }
@@ -94,14 +100,14 @@ bool history_stage(const History *history, Transaction *transaction, Error *erro
 {
     SCOPED Blob *text = blob_new();
     for (size_t i = 0; i < history->count; i++) {
-        const Change *change = &history->changes[i];
+        const LoggedChange *change = &history->changes[i];
         if (!change->count)
             continue;
         blob_printf(text, "change %lld %lld %s", change->number, change->time, change->game);
         path_print(text, change->anchor, history->folder);
-        word_print(text, change->title);
+        field_print(text, change->title);
         for (size_t j = 0; j < change->count; j++) {
-            const Record *record = &change->records[j];
+            const ResourceStep *record = &change->records[j];
             blob_printf(text, "\nresource");
             place_print(text, &record->place, history->folder);
             blob_printf(text, " %s %s %" PRIu64, record->before.text, record->after.text,
@@ -113,7 +119,7 @@ bool history_stage(const History *history, Transaction *transaction, Error *erro
     return transaction_put(transaction, path, bytes_of(text), error);
 }
 
-static Record *last_record_of(const Change *change, const Place *place)
+static ResourceStep *last_record_of(const LoggedChange *change, const Place *place)
 {
     for (size_t i = change->count; i--;)
         if (place_equal(&change->records[i].place, place))
@@ -121,9 +127,9 @@ static Record *last_record_of(const Change *change, const Place *place)
     return NULL;
 }
 
-void history_record(History *history, Change *change, Record record)
+void history_record(History *history, LoggedChange *change, ResourceStep record)
 {
-    Record *last = last_record_of(change, &record.place);
+    ResourceStep *last = last_record_of(change, &record.place);
     if (last && digest_equal(&last->after, &record.before))
         last->after = record.after;
     else
@@ -132,7 +138,7 @@ void history_record(History *history, Change *change, Record record)
 
 static void fold_into_originals(History *history, size_t index)
 {
-    Change *change = &history->changes[index], *originals = index ? change - 1 : NULL;
+    LoggedChange *change = &history->changes[index], *originals = index ? change - 1 : NULL;
     change->number = 0;
     change->title = name_of("originals");
     if (!originals || originals->game != change->game || originals->anchor != change->anchor)
@@ -143,25 +149,25 @@ static void fold_into_originals(History *history, size_t index)
     change->count = 0;
 }
 
-Change *history_add(History *history, Name game, Name anchor, Name title)
+LoggedChange *history_add(History *history, Name game, Name anchor, Name title)
 {
     if (history->count >= HISTORY_LENGTH &&
         history->changes[history->count - HISTORY_LENGTH].number)
         fold_into_originals(history, history->count - HISTORY_LENGTH);
     long long last = history->count ? history->changes[history->count - 1].number : 0;
     APPEND(history, history->changes, history->count) =
-        (Change){last + 1, clock_wall() / SECOND, game, anchor, title, NULL, 0};
+        (LoggedChange){last + 1, clock_wall() / SECOND, game, anchor, title, NULL, 0};
     return &history->changes[history->count - 1];
 }
 
 /* Earlier versions */
 
-static Name version_name(const Record *record)
+static Name version_name(const ResourceStep *record)
 {
     return name_format("%s-%s", record->before.text, record->place.name);
 }
 
-char *history_version_path(const History *history, const Record *record)
+char *history_version_path(const History *history, const ResourceStep *record)
 {
     return text_format("%s/versions/%s", history->folder, version_name(record));
 }
@@ -173,8 +179,9 @@ void history_sweep(const History *history)
         for (size_t j = 0; j < history->changes[i].count; j++)
             map_put(needed, key_of(version_name(&history->changes[i].records[j])), history);
     SCOPED char *folder = path_join(history->folder, "versions");
-    SCOPED Strings *names = folder_names(folder);
-    for (size_t i = 0; i < names->count; i++) {
+    Error until_next_time;
+    SCOPED Strings *names = folder_names(folder, &until_next_time);
+    for (size_t i = 0; names && i < names->count; i++) {
         const char *name = names->items[i];
         bool is_ours = strspn(name, "0123456789abcdef") == sizeof(Digest) - 1;
         if (is_ours && !map_get(needed, key_of(name_if_known(name)))) {
@@ -186,7 +193,7 @@ void history_sweep(const History *history)
 
 /* For the user */
 
-bool change_concerns(const Change *change, const char *anchor)
+bool change_concerns(const LoggedChange *change, const char *anchor)
 {
     /* Either may be the folder of the other, as a game's folder is of its chitin.key. */
     bool concerns =
@@ -196,7 +203,7 @@ bool change_concerns(const Change *change, const char *anchor)
     return concerns && change->count;
 }
 
-void change_print(const Change *change, Blob *report)
+void change_print(const LoggedChange *change, Blob *report)
 {
     char when[32] = "";
     struct tm local;
@@ -207,7 +214,7 @@ void change_print(const Change *change, Blob *report)
     else
         blob_printf(report, "older changes, up to %s\n", when);
     for (size_t i = 0; i < change->count; i++) {
-        const Record *record = &change->records[i];
+        const ResourceStep *record = &change->records[i];
         blob_printf(report, "    %s %s", digest_is_absent(&record->before) ? "added" : "changed",
                     record->place.name);
         const char *holder = path_base(record->place.path);
@@ -215,10 +222,17 @@ void change_print(const Change *change, Blob *report)
     }
 }
 
+static History *history_of(const char *anchor, Error *error)
+{
+    SCOPED char *folder = history_folder_of(anchor, error);
+    if (!folder)
+        return NULL;
+    return history_load(folder, error);
+}
+
 bool history_print(const char *anchor, Blob *report, Error *error)
 {
-    SCOPED char *folder = history_folder_of(anchor);
-    SCOPED History *history = history_load(folder, error);
+    SCOPED History *history = history_of(anchor, error);
     for (size_t i = history ? history->count : 0; i--;)
         if (change_concerns(&history->changes[i], anchor))
             change_print(&history->changes[i], report);
@@ -227,8 +241,7 @@ bool history_print(const char *anchor, Blob *report, Error *error)
 
 Name history_game(const char *anchor, Error *error)
 {
-    SCOPED char *folder = history_folder_of(anchor);
-    SCOPED History *history = history_load(folder, error);
+    SCOPED History *history = history_of(anchor, error);
     for (size_t i = history ? history->count : 0; i--;)
         if (change_concerns(&history->changes[i], anchor))
             return history->changes[i].game;

@@ -1,0 +1,18 @@
+/* Saves that arrive one at a time, as a mount gets them, each of which is on disk when it returns.
+ *
+ * Until they pause they are a burst, in which an unedited copy never takes an edit back. */
+#pragma once
+
+#include "creaturefs/base/clock.h"
+#include "creaturefs/tree/change.h"
+
+/* How long a pause ends a burst. */
+#define BURST_PAUSE (2 * SECOND)
+
+/* Saves and stores one file, and sets the request's outcome. `process` tells who wrote it, or is 0.
+ * The caller calls tree_end_burst once saves of any kind have paused. */
+bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error);
+/* Only judges the content. */
+bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error);
+/* Shows the batch's pictures and repacks them. */
+bool tree_end_burst(Tree *tree, Error *error);

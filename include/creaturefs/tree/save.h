@@ -1,0 +1,26 @@
+/* What a node's `save` works with: the saved file, and the working copies of its change. */
+#pragma once
+
+#include "creaturefs/tree/sprites.h"
+
+/* An object: one attempt to save a file. If it fails, all that it wrote is taken back. */
+struct Save {
+    Bytes content;
+    const char *path; /* in the tree */
+    Tree *shown;      /* what the user was shown before the change */
+    Tree *working;    /* the game with the change so far, this save's writes included */
+    /* This path was edited before in this burst, so a picture that is as it was shown takes that
+     * edit back. */
+    bool repeated;
+    size_t difference; /* in how many pixels a picture differs from what was shown */
+    const char **warnings;
+    size_t warning_count;
+};
+
+/* Replaces or adds a whole resource. Takes over the caller's hold on `content`. */
+bool save_put(Save *save, Name resource, const Blob *content, Error *error);
+/* Edits a sprite file (image/sprite_patch.h), which is rebuilt once, when the change is stored.
+ * `tree` is the one that the node's `save` was given. */
+bool save_patch(Tree *tree, Save *save, SpriteName name, const Blob *patch, Error *error);
+/* Logged, behind the path, if the save goes through and changes something. */
+void save_warn(Save *save, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,70 @@
+/* Which layer a change to a resource goes to. */
+#include "disk.h"
+
+#include "creaturefs/base/path.h"
+
+#include <unistd.h>
+
+/* The highest level of a SOURCE in which the resource may be created. */
+static const Level *taker_of(const Disk *disk, size_t group, Name name)
+{
+    for (size_t i = 0; i < disk->layers->count; i++) {
+        const Level *level = &disk->layers->levels[i];
+        if (level->group == group && level->layer.takes && level->layer.takes(name) &&
+            level->source->shows(name) && (!level->layer.guarded || disk->options->repack))
+            return level;
+    }
+    return NULL;
+}
+
+const Level *route_of(const Disk *disk, Name name, Error *error)
+{
+    if (disk->read_only)
+        return FAIL_NULL(error, EROFS, "the mount is read only");
+    uint64_t origin;
+    const Level *holder = layers_find(disk, name, &origin);
+    if (holder && !disk->edits && (!holder->layer.guarded || disk->options->repack))
+        return holder;
+    const Level *taker =
+        taker_of(disk, holder && !disk->edits ? holder->group : disk->layers->group, name);
+    if (taker && (!holder || taker <= holder))
+        return taker;
+    if (disk->edits)
+        return FAIL_NULL(error, EPERM, "%s: the game would not load it as a loose file in %s", name,
+                         disk->edits);
+    if (holder)
+        return FAIL_NULL(error, EROFS,
+                         "%s: %s is only written with -o repack; -o edits=DIR leaves it alone",
+                         name, holder->source->path);
+    return FAIL_NULL(error, EPERM,
+                     "%s: a new resource has nowhere to go in %s; mount its folder, or use "
+                     "-o edits=DIR",
+                     name, disk->sources[disk->source_count - 1]);
+}
+
+bool store_can_save(Store *store, Name name)
+{
+    Error nowhere;
+    return route_of(store->disk, name, &nowhere) != NULL;
+}
+
+static bool can_write(const char *path)
+{
+    if (access(path, W_OK) == 0)
+        return true;
+    if (errno != ENOENT)
+        return false;
+    SCOPED char *parent = path_parent(path);
+    return can_write(parent);
+}
+
+bool level_is_writable(const Disk *disk, const Level *level)
+{
+    const Layer *layer = &level->layer;
+    if (layer->companion || (layer->guarded && !disk->options->repack) ||
+        (disk->edits && level != disk->layers->levels))
+        return false;
+    SCOPED char *parent = path_parent(layer->path);
+    return can_write(layer->path) && can_write(disk->history) &&
+           (layer->kind == &folder_source || can_write(parent));
+}

@@ -1,0 +1,139 @@
+#include "internal.h"
+
+#include "creaturefs/base/hash.h"
+#include "creaturefs/tree/burst.h"
+
+/* An object: what the saves of the running burst have done. */
+typedef struct Burst {
+    Tree *before; /* what was shown before them */
+    Map *edited;  /* the paths whose save changed something, by their hash */
+    Map *editors; /* the processes that made those saves */
+} Burst;
+
+/* NULL if none is running. An undo or another program may have ended it. Borrowed. */
+static Burst *running_burst(Tree *tree)
+{
+    Store *before = store_before_burst(tree->store);
+    if (tree->burst && tree->burst->before->store == before)
+        return tree->burst;
+    drop(tree->burst);
+    tree->burst = NULL;
+    if (!before)
+        return NULL;
+    Burst *burst = tree->burst = NEW(Burst);
+    burst->before = object_adopt(burst, tree_view(tree, before, tree->latest));
+    burst->edited = object_adopt(burst, map_new());
+    burst->editors = object_adopt(burst, map_new());
+    return burst;
+}
+
+/* FOUND if the content is what its path showed before the burst. That sets the request's node. */
+static Answer find_unedited_copy(const Burst *burst, SaveRequest *request, Error *error)
+{
+    Answer answer = tree_find(burst->before, request->path, &request->node, error);
+    if (answer != FOUND)
+        return answer;
+    if (request->node.kind->type != NODE_FILE || !request->node.kind->save)
+        return ABSENT;
+    Facts facts;
+    if (!tree_stat(burst->before, &request->node, &facts, error))
+        return UNREADABLE;
+    if (facts.size != request->content.size)
+        return ABSENT;
+    SCOPED Blob *shown = tree_read(burst->before, &request->node, error);
+    if (!shown)
+        return error_answer(error);
+    return bytes_equal(bytes_of(shown), request->content) ? FOUND : ABSENT;
+}
+
+static Change *save_against(Tree *shown, SaveRequest *request, Error *error)
+{
+    SCOPED Change *change = change_begin(shown);
+    return change_save(change, request, error) ? hold(change) : NULL;
+}
+
+static bool is_picture(const SaveRequest *request)
+{
+    return request->node.kind && request->node.kind->style == SAVED_AS_PICTURE;
+}
+
+/* An INI amid the pictures has changed what is shown. A picture may have been made before that or
+ * since, and is taken for an edit of the one from which it differs less. */
+static Change *save_against_closer(Tree *tree, Tree *before, SaveRequest *request, Error *error)
+{
+    SaveRequest earlier = *request;
+    SCOPED Change *against_now = save_against(tree, request, error);
+    if (!against_now && is_unreadable(error))
+        return NULL;
+    if (against_now && (!is_picture(request) || !request->difference))
+        return hold(against_now);
+    Error failure;
+    Node node;
+    Answer answer = tree_find(before, request->path, &node, &failure);
+    if (answer != FOUND && answer != UNREADABLE)
+        return hold(against_now);
+    if (answer == FOUND && node.kind->style != SAVED_AS_PICTURE)
+        return hold(against_now);
+    SCOPED Change *against_before = save_against(before, &earlier, &failure);
+    if (!against_before && is_unreadable(&failure)) {
+        *error = failure;
+        return NULL;
+    }
+    if (!against_before || (against_now && request->difference <= earlier.difference))
+        return hold(against_now);
+    *request = earlier;
+    return hold(against_before);
+}
+
+/* The change that a save makes, which may be none. */
+static Change *judge(Tree *tree, SaveRequest *request, int process, Error *error)
+{
+    const Burst *burst = running_burst(tree);
+    request->node = (Node){0};
+    request->changed = false;
+    request->repeated = burst && map_get(burst->edited, hash_text(0, request->path));
+    if (!burst)
+        return save_against(tree, request, error);
+    if (!request->repeated && process && map_get(burst->editors, (uint64_t)process)) {
+        Answer unedited = find_unedited_copy(burst, request, error);
+        if (unedited == UNREADABLE)
+            return FAIL_IN_NULL(error, "%s", request->path);
+        if (unedited == FOUND)
+            return change_begin(tree);
+    }
+    if (store_generation(burst->before->store) == store_generation(tree->store))
+        return save_against(tree, request, error);
+    return save_against_closer(tree, burst->before, request, error);
+}
+
+bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error)
+{
+    SCOPED Change *change = judge(tree, request, process, error);
+    request->changed = false;
+    return change != NULL;
+}
+
+bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error)
+{
+    SCOPED Change *change = judge(tree, request, process, error);
+    if (!change || !request->changed)
+        return change != NULL;
+    CommitMode mode = is_picture(request) ? COMMIT_IN_BATCH : COMMIT_IN_BURST;
+    if (!change_store(change, request->path, mode, error)) {
+        request->changed = false;
+        return FAIL_IN(error, "%s", request->path);
+    }
+    Burst *burst = running_burst(tree);
+    if (burst) {
+        map_put(burst->edited, hash_text(0, request->path), burst);
+        map_put(burst->editors, (uint64_t)process, burst);
+    }
+    return true;
+}
+
+bool tree_end_burst(Tree *tree, Error *error)
+{
+    drop(tree->burst);
+    tree->burst = NULL;
+    return store_end_burst(tree->store, error);
+}
