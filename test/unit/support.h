@@ -37,3 +37,9 @@ char *temporary_folder(void);
         if (!strstr(text, part))                                                                   \
             fail_msg("\"%s\" lacks \"%s\"", text, part);                                           \
     } while (0)
+/* For a call that fills an Error when it gives false or NULL. */
+#define assert_succeeds(result, error)                                                             \
+    do {                                                                                           \
+        if (!(result))                                                                             \
+            fail_msg("%s", (error).text);                                                          \
+    } while (0)

@@ -47,17 +47,140 @@ static void a_map_agrees_with_an_array(void **state)
     assert_int_equal(count, map_count(map));
 }
 
+/* How to build an object for the cache. */
+typedef struct Recipe {
+    Cache *cache;
+    uint64_t key;
+    int failure;         /* the errno that the build fails with, or 0 */
+    struct Recipe *part; /* asked of the cache first, and done without if it fails */
+    unsigned builds;
+} Recipe;
+
+static void *build_recipe(const void *request, Error *error);
+
+static const CacheType forgetful = {.build = build_recipe},
+                       remembering = {.build = build_recipe, .remembers_damage = true};
+
+static bool obtain(const CacheType *type, Recipe *recipe, Error *error)
+{
+    SCOPED void *object = cache_obtain(recipe->cache, type, recipe->key, recipe, error);
+    return object != NULL;
+}
+
+static void *build_recipe(const void *request, Error *error)
+{
+    Recipe *recipe = (Recipe *)request;
+    Error ignored;
+    recipe->builds++;
+    if (recipe->part)
+        obtain(&forgetful, recipe->part, &ignored);
+    if (recipe->failure)
+        return FAIL_NULL(error, recipe->failure, "recipe %u failed", (unsigned)recipe->key);
+    return object_new(MEBIBYTE);
+}
+
 static void the_cache_drops_what_was_used_longest_ago(void **state)
 {
     (void)state;
+    Error error;
     SCOPED Cache *cache = cache_new(10 * MEBIBYTE + MEBIBYTE / 2);
     for (uint64_t key = 0; key < 20; key++) {
-        drop(cache_put(cache, key, object_new(MEBIBYTE)));
-        drop(cache_get(cache, 0));
+        assert_true(obtain(&forgetful, &(Recipe){cache, .key = key}, &error));
+        assert_true(obtain(&forgetful, &(Recipe){cache, .key = 0}, &error));
     }
     for (uint64_t key = 0; key < 20; key++) {
-        SCOPED void *found = cache_get(cache, key);
-        assert_int_equal(found != NULL, key == 0 || key > 10);
+        bool is_kept = obtain(&forgetful, &(Recipe){cache, key, .failure = EIO}, &error);
+        assert_int_equal(is_kept, key == 0 || key > 10);
+    }
+}
+
+static void the_cache_builds_once_for_each_type_and_key(void **state)
+{
+    (void)state;
+    Error error;
+    SCOPED Cache *cache = cache_new(10 * MEBIBYTE);
+    Recipe recipe = {cache, .key = 1};
+    SCOPED void *first = cache_obtain(cache, &forgetful, 1, &recipe, &error);
+    SCOPED void *again = cache_obtain(cache, &forgetful, 1, &recipe, &error);
+    SCOPED void *other = cache_obtain(cache, &remembering, 1, &recipe, &error);
+    assert_ptr_equal(first, again);
+    assert_ptr_not_equal(first, other);
+    assert_int_equal(recipe.builds, 2);
+}
+
+static void the_cache_remembers_no_failure_but_damage(void **state)
+{
+    (void)state;
+    static const struct {
+        const CacheType *type;
+        int failure;
+        unsigned builds;
+    } cases[] = {{&remembering, EDAMAGED, 1},
+                 {&remembering, EIO, 2},
+                 {&remembering, ENOENT, 2},
+                 {&forgetful, EDAMAGED, 2}};
+    SCOPED Cache *cache = cache_new(10 * MEBIBYTE);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Recipe recipe = {cache, i, .failure = cases[i].failure};
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Error error = {0};
+            assert_false(obtain(cases[i].type, &recipe, &error));
+            assert_int_equal(error.code, cases[i].failure);
+            assert_string_equal(error.text, name_format("recipe %zu failed", i));
+        }
+        assert_int_equal(recipe.builds, cases[i].builds);
+    }
+}
+
+static void the_cache_keeps_nothing_built_during_a_read_error(void **state)
+{
+    (void)state;
+    /* The outer build goes on without its part, or takes the part's failure for damage. */
+    static const int outer_failures[] = {0, EDAMAGED};
+    for (size_t i = 0; i < COUNT_OF(outer_failures); i++) {
+        Error error;
+        SCOPED Cache *cache = cache_new(10 * MEBIBYTE);
+        Recipe palette = {cache, 1, .failure = EIO}, sprite = {cache, 2, .part = &palette};
+        Recipe preview = {cache, 3, outer_failures[i], .part = &sprite};
+        assert_false(obtain(&remembering, &preview, &error));
+        assert_int_equal(error.code, EIO);
+        assert_string_equal(error.text, "recipe 1 failed");
+
+        palette.failure = preview.failure = 0;
+        for (int attempt = 0; attempt < 2; attempt++)
+            assert_true(obtain(&remembering, &preview, &error));
+        assert_true(palette.builds == 2 && sprite.builds == 2 && preview.builds == 2);
+    }
+}
+
+static void the_cache_keeps_what_did_without_an_absent_or_damaged_part(void **state)
+{
+    (void)state;
+    static const int failures[] = {ENOENT, EDAMAGED};
+    for (size_t i = 0; i < COUNT_OF(failures); i++) {
+        Error error;
+        SCOPED Cache *cache = cache_new(10 * MEBIBYTE);
+        Recipe palette = {cache, 1, .failure = failures[i]}, sprite = {cache, 2, .part = &palette};
+        for (int attempt = 0; attempt < 2; attempt++)
+            assert_true(obtain(&forgetful, &sprite, &error));
+        assert_int_equal(sprite.builds, 1);
+    }
+}
+
+static void an_unknown_error_is_taken_to_pass(void **state)
+{
+    (void)state;
+    static const struct {
+        int code;
+        Answer answer;
+    } cases[] = {{ENOENT, ABSENT},     {ENOTDIR, ABSENT},    {EDAMAGED, DAMAGED},
+                 {EFBIG, DAMAGED},     {EIO, UNREADABLE},    {EMFILE, UNREADABLE},
+                 {ESTALE, UNREADABLE}, {ENOMEM, UNREADABLE}, {EHOSTDOWN, UNREADABLE}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Error error;
+        error_set(&error, cases[i].code, "the cause");
+        error_prefix(&error, "the place");
+        assert_int_equal(error_answer(&error), cases[i].answer);
     }
 }
 
@@ -158,11 +281,11 @@ static void a_strangers_intent_file_reaches_nothing_outside(void **state)
     assert_true(folder_make(name_format("%s/mod", folder), &error) &&
                 file_create(precious, bytes_of_text("mine"), false, &error));
     Name text = name_format("remove 1 4 %lld ../precious\ncommit\n",
-                            (long long)file_facts(precious).modified);
+                            (long long)file_guess(precious).modified);
     assert_true(file_create(intent, bytes_of_text(text), false, &error) &&
                 transaction_recover(intent, &error));
-    assert_int_equal(file_facts(precious).size, 4);
-    assert_int_equal(file_facts(intent).stamp, 0);
+    assert_int_equal(file_guess(precious).size, 4);
+    assert_int_equal(file_guess(intent).stamp, 0);
 }
 
 static void a_transaction_yields_to_another_writer(void **state)
@@ -178,9 +301,9 @@ static void a_transaction_yields_to_another_writer(void **state)
     assert_false(transaction_commit(transaction, &error));
     assert_int_equal(error.code, EBUSY);
     drop(transaction);
-    SCOPED Strings *left = folder_names(folder);
+    SCOPED Strings *left = folder_names(folder, &error);
     assert_int_equal(left->count, 1);
-    assert_int_equal(file_facts(second).size, 6);
+    assert_int_equal(file_guess(second).size, 6);
 }
 
 int main(void)
@@ -189,6 +312,11 @@ int main(void)
         cmocka_unit_test(a_reader_fails_for_good_and_says_where),
         cmocka_unit_test(a_map_agrees_with_an_array),
         cmocka_unit_test(the_cache_drops_what_was_used_longest_ago),
+        cmocka_unit_test(the_cache_builds_once_for_each_type_and_key),
+        cmocka_unit_test(the_cache_remembers_no_failure_but_damage),
+        cmocka_unit_test(the_cache_keeps_nothing_built_during_a_read_error),
+        cmocka_unit_test(the_cache_keeps_what_did_without_an_absent_or_damaged_part),
+        cmocka_unit_test(an_unknown_error_is_taken_to_pass),
         cmocka_unit_test(names_from_game_data_are_harmless),
         cmocka_unit_test(ini_lines_are_never_cut_joined_or_dropped),
         cmocka_unit_test(paths_resolve_through_links_and_missing_ends),

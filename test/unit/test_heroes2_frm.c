@@ -183,7 +183,7 @@ static void real_inis_give_the_bytes_of_h2frmpack(void **state)
 {
     (void)state;
     SCOPED char *corpus = corpus_path("heroes2/corpus");
-    SCOPED Strings *names = folder_names(name_format("%s/expected/pack", corpus));
+    SCOPED Strings *names = folder_names(name_format("%s/expected/pack", corpus), &(Error){0});
     assert_int_equal(names->count, 10);
     for (size_t i = 0; i < 2 * names->count; i++) {
         const char *name = names->items[i / 2];

@@ -2,6 +2,7 @@
 
 #include "creaturefs/image/gif.h"
 #include "creaturefs/image/match.h"
+#include "creaturefs/image/png.h"
 
 static Palette *random_palette(Random *random, size_t count)
 {
