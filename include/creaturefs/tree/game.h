@@ -46,6 +46,8 @@ typedef struct {
     Answer (*lookup_root)(Tree *tree, const char *name, Node *found, Error *error);
     /* Its first step is the folder picture. With no steps there is none. */
     const SequenceKind *portrait;
+    /* Optional: see import/maker.h. Without it, an import only changes what is there. */
+    const struct Maker *maker;
 
     /* `content` is that of name->file, but may be newer than the store shows. The sprite may adopt
      * a hold on it. The caller names the file in an error. Neither this nor the next function asks
