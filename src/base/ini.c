@@ -128,18 +128,30 @@ Proof ini_prove(Bytes bytes)
     return strcasestr(begin, END_MARK) ? PROOF_WHOLE : PROOF_CUT_SHORT;
 }
 
-void ini_put(Blob *text, const char *key, const char *format, ...)
+static void append_escaped(Blob *text, Bytes value)
 {
-    SCOPED Blob *value = blob_new();
-    BLOB_PRINT_REST(value, format);
-    blob_printf(text, "%s=", key);
-    for (size_t i = 0; i < value->size; i++) {
-        uint8_t byte = value->data[i];
-        bool starts_comment = byte == ';' || (byte == '#' && i && value->data[i - 1] == ' ');
+    for (size_t i = 0; i < value.size; i++) {
+        uint8_t byte = value.data[i];
+        bool starts_comment = byte == ';' || (byte == '#' && i && value.data[i - 1] == ' ');
         if (byte < ' ' || byte == 0x7F || starts_comment)
             blob_printf(text, "%%%02X", byte);
         else
             blob_u8(text, byte);
     }
+}
+
+char *ini_escape(const char *value)
+{
+    SCOPED Blob *text = blob_new();
+    append_escaped(text, bytes_of_text(value));
+    return text_copy(bytes_of(text));
+}
+
+void ini_put(Blob *text, const char *key, const char *format, ...)
+{
+    SCOPED Blob *value = blob_new();
+    BLOB_PRINT_REST(value, format);
+    blob_printf(text, "%s=", key);
+    append_escaped(text, bytes_of(value));
     blob_u8(text, '\n');
 }

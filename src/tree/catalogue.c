@@ -2,22 +2,33 @@
 
 #include "creaturefs/base/hash.h"
 
-static Name unused_name(const Map *taken, Name wanted, Name suffix)
+/* Counting goes on where it last stopped for this name, since thousands may want the same. */
+static Name unused_name(Catalogue *catalogue, const Map *taken, Name wanted, Name suffix)
 {
+    if (suffix && map_get(taken, key_of(wanted)))
+        wanted = name_format("%s-%s", wanted, suffix);
+    if (!map_get(taken, key_of(wanted)))
+        return wanted;
+    uint64_t key = hash_pointer(key_of(taken), wanted);
+    unsigned *last = map_get(catalogue->last_numbers, key);
+    if (!last) {
+        last = object_alloc(catalogue, 1, sizeof *last);
+        *last = 1;
+        map_put(catalogue->last_numbers, key, last);
+    }
     Name name = wanted;
-    if (suffix && map_get(taken, key_of(name)))
-        wanted = name = name_format("%s-%s", wanted, suffix);
-    for (unsigned number = 2; map_get(taken, key_of(name)); number++)
-        name = name_format("%s-%u", wanted, number);
+    while (map_get(taken, key_of(name)))
+        name = name_format("%s-%u", wanted, ++*last);
     return name;
 }
 
 Creature *catalogue_add(Catalogue *catalogue, Name id, Name folder)
 {
     Creature *creature = object_adopt(catalogue, NEW(Creature));
-    creature->id = unused_name(catalogue->by_id, *id ? id : name_of("unnamed"), NULL);
-    creature->folder = *folder ? unused_name(catalogue->by_folder, folder, folder == id ? NULL : id)
-                               : unused_name(catalogue->by_folder, creature->id, NULL);
+    creature->id = unused_name(catalogue, catalogue->by_id, *id ? id : name_of("unnamed"), NULL);
+    creature->folder =
+        *folder ? unused_name(catalogue, catalogue->by_folder, folder, folder == id ? NULL : id)
+                : unused_name(catalogue, catalogue->by_folder, creature->id, NULL);
     creature->facts = object_adopt(creature, blob_new());
     map_put(catalogue->by_id, key_of(creature->id), creature);
     map_put(catalogue->by_folder, key_of(creature->folder), creature);
@@ -59,6 +70,7 @@ static Catalogue *build_catalogue(Tree *tree, Error *error)
     catalogue->generation = store_generation(tree->store);
     catalogue->by_id = object_adopt(catalogue, map_new());
     catalogue->by_folder = object_adopt(catalogue, map_new());
+    catalogue->last_numbers = object_adopt(catalogue, map_new());
     catalogue->users = object_adopt(catalogue, map_new());
     if (!tree->game->catalogue(tree, catalogue, error))
         return NULL;
@@ -105,4 +117,14 @@ const Creature *tree_creature(Tree *tree, const Key *key, Error *error)
         return NULL;
     const Creature *creature = map_get(catalogue->by_id, key_of(key->subject));
     return creature ? creature : FAIL_NULL(error, ENOENT, "the creature %s has gone", key->subject);
+}
+
+const Users *users_of(const Tree *tree, const CreatureFile *file)
+{
+    return map_get(tree->catalogue->users, key_of(file->name));
+}
+
+bool creature_has_file(Tree *tree, const CreatureFile *file)
+{
+    return file->role != FILE_USED && store_version(tree->store, file->name);
 }

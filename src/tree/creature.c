@@ -3,65 +3,6 @@
 
 #include "creaturefs/base/hash.h"
 
-static bool is_there(Tree *tree, const CreatureFile *file)
-{
-    return file->role != FILE_USED && store_version(tree->store, file->name);
-}
-
-/* For a file of a creature that tree_creature has just given. */
-static const Users *users_of(const Tree *tree, const CreatureFile *file)
-{
-    return map_get(tree->catalogue->users, key_of(file->name));
-}
-
-static void add_item(Blob *list, const char *item)
-{
-    blob_printf(list, "%s%s", list->size ? "," : "", item);
-}
-
-static void list_sharers(const Users *users, Map *seen, Blob *list)
-{
-    for (size_t i = 0; i <= users->other_count; i++) {
-        const Creature *user = i ? users->others[i - 1] : users->first;
-        if (!map_get(seen, key_of(user)))
-            add_item(list, user->folder);
-        map_put(seen, key_of(user), user);
-    }
-}
-
-static Blob *read_description(Tree *tree, const Node *node, Error *error)
-{
-    const Creature *creature = tree_creature(tree, &node->key, error);
-    if (!creature)
-        return NULL;
-    SCOPED Blob *files = blob_new(), *sharers = blob_new();
-    SCOPED Map *seen = map_new();
-    map_put(seen, key_of(creature), creature);
-    for (size_t i = 0; i < creature->file_count; i++) {
-        if (is_there(tree, &creature->files[i])) {
-            add_item(files, creature->files[i].name);
-            list_sharers(users_of(tree, &creature->files[i]), seen, sharers);
-        }
-    }
-    Blob *text = blob_new();
-    blob_printf(text, "; About this creature. Read only.\n"
-                      "; Its folders are weapons (\"default\" is the body alone), then actions, "
-                      "then directions.\n"
-                      "; A GIF is a preview. Save over any file that is not read only, and the "
-                      "game is repacked;\n"
-                      "; \"creaturefs undo\" takes that back. _log.txt, one folder up, has "
-                      "warnings and refusals.\n"
-                      "[creature]\n");
-    ini_put(text, "id", "%s", creature->id);
-    ini_put(text, "game", "%s", tree->game->rules.game);
-    blob_append(text, creature->facts->data, creature->facts->size);
-    ini_put(text, "files", "%s", blob_text(files));
-    if (sharers->size)
-        blob_printf(text, "; An edit to a file that these creatures share changes them too.\n");
-    ini_put(text, "shared-with", "%s", blob_text(sharers));
-    return text;
-}
-
 static Blob *read_desktop_entry(Tree *tree, const Node *node, Error *error)
 {
     (void)tree, (void)node, (void)error;
@@ -82,7 +23,6 @@ static Blob *read_creature_link(Tree *tree, const Node *node, Error *error)
     return creature ? blob_copy(bytes_of_text(creature->folder)) : NULL;
 }
 
-static const NodeKind description_file = {.read = read_description};
 static const NodeKind desktop_entry_file = {.read = read_desktop_entry};
 static const NodeKind sprite_link = {NODE_LINK, .read = read_sprite_link};
 const NodeKind creature_link = {NODE_LINK, .read = read_creature_link};
@@ -92,7 +32,7 @@ static bool list_sprite_links(Tree *tree, const Node *node, Listing *listing, Er
     const Creature *creature = tree_creature(tree, &node->key, error);
     for (size_t i = 0; creature && i < creature->file_count; i++) {
         const CreatureFile *file = &creature->files[i];
-        if (file->role == FILE_SPRITE && is_there(tree, file))
+        if (file->role == FILE_SPRITE && creature_has_file(tree, file))
             listing_add(listing, file->name, (Node){&sprite_link, .key.subject = file->name});
     }
     return creature != NULL;
@@ -117,7 +57,7 @@ static bool list_portrait(Tree *tree, const Key *key, Listing *listing, Error *e
 
 static bool list_creature(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
-    listing_add(listing, "creature.ini", (Node){&description_file, .key = node->key});
+    listing_add(listing, "creature.ini", (Node){&creature_ini_file, .key = node->key});
     if (!list_portrait(tree, &node->key, listing, error))
         return false;
     Node links = {&sprite_links_folder, .key = node->key};

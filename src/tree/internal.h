@@ -32,6 +32,14 @@ typedef struct {
     uint64_t stamp;
 } Users;
 
+/* These two take a file of a creature that tree_creature has just given. */
+const Users *users_of(const Tree *tree, const CreatureFile *file);
+/* Whether it exists, and is the creature's own. */
+bool creature_has_file(Tree *tree, const CreatureFile *file);
+
+/* creature_ini.c */
+extern const NodeKind creature_ini_file;
+
 /* sequence.c */
 Sequence *sequence_of(Tree *tree, const Node *node, Purpose purpose, Error *error);
 Rect cel_box(const Cel *cel, Rect frame);

@@ -31,3 +31,5 @@ Proof ini_prove(Bytes bytes);
 
 /* Writes `key=value` with an untrusted value kept to one line and free of comments. */
 void ini_put(Blob *text, const char *key, const char *format, ...) PRINTF_LIKE(3);
+/* A value as ini_put writes it. */
+char *ini_escape(const char *value);

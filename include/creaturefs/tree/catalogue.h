@@ -33,6 +33,7 @@ typedef struct {
     size_t count;
     void *detail;
     Map *by_id, *by_folder, *users;
+    Map *last_numbers;   /* the last that was put behind a taken name */
     uint64_t generation; /* of the store that it was built from */
 } Catalogue;
 
