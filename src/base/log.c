@@ -3,11 +3,13 @@
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/limits.h"
 #include "creaturefs/base/map.h"
+#include "creaturefs/base/text.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define LONGEST_LOG (8 * MEBIBYTE)
+#define ECHO_FORMAT "creaturefs: %s: %s\n"
 
 static const char *const level_names[] = {
     [LOG_NOTICE] = "notice",
@@ -17,7 +19,7 @@ static const char *const level_names[] = {
 };
 
 static struct {
-    Blob *text;
+    Blob *text, *copy;
     Map *said;
     size_t damage_count;
     void (*echo)(LogLevel level, const char *text);
@@ -33,19 +35,19 @@ static void drop_older_half(Blob *text)
 
 static void add(LogLevel level, Blob *line)
 {
-    for (size_t i = 0; i < line->size; i++)
-        if (line->data[i] < ' ' || line->data[i] == 0x7F)
-            line->data[i] = '?';
+    text_make_visible(blob_text(line), "");
     if (!state.text)
         state.text = blob_new();
     if (state.text->size > LONGEST_LOG)
         drop_older_half(state.text);
     blob_printf(state.text, "%s: %s\n", level_names[level], blob_text(line));
     state.damage_count += level == LOG_DAMAGE;
+    if (state.copy)
+        blob_printf(state.copy, ECHO_FORMAT, level_names[level], blob_text(line));
     if (state.echo)
         state.echo(level, blob_text(line));
     else
-        fprintf(stderr, "creaturefs: %s: %s\n", level_names[level], blob_text(line));
+        fprintf(stderr, ECHO_FORMAT, level_names[level], blob_text(line));
 }
 
 void log_line(LogLevel level, const char *format, ...)
@@ -76,6 +78,11 @@ void log_failure(const Error *error)
 void log_set_echo(void (*echo)(LogLevel level, const char *text))
 {
     state.echo = echo;
+}
+
+void log_copy_into(Blob *copy)
+{
+    state.copy = copy;
 }
 
 Bytes log_text(void)

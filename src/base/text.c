@@ -37,6 +37,28 @@ char *text_trim(char *text)
     return text;
 }
 
+/* How many bytes of UTF-8 follow the first of a character; 0 if they are not all there. */
+static size_t continuation_length(const uint8_t *first)
+{
+    size_t length = (size_t)(*first >= 0xC2) + (*first >= 0xE0) + (*first >= 0xF0);
+    for (size_t i = 1; i <= length; i++)
+        if ((first[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+void text_make_visible(char *text, const char *kept)
+{
+    for (uint8_t *at = (uint8_t *)text; *at; at++) {
+        size_t more = continuation_length(at);
+        /* Terminals also obey the characters from 0x7F to 0x9F, in UTF-8 and as single bytes. */
+        unsigned code = *at == 0xC2 && more ? at[1] : *at;
+        if ((code < ' ' && !strchr(kept, *at)) || (code >= 0x7F && code <= 0x9F))
+            memset(at, '?', more + 1);
+        at += more;
+    }
+}
+
 bool text_to_integer(const char *text, long long *value)
 {
     const char *digits = text + (*text == '-' || *text == '+');

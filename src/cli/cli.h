@@ -1,7 +1,7 @@
 /* What the commands share. */
 #pragma once
 
-#include "creaturefs/tree/tree.h"
+#include "creaturefs/mount/job.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
@@ -34,6 +34,25 @@ Arguments *arguments_parse(char **words, Error *error);
 Tree *arguments_open_tree(Arguments *arguments, size_t count, Error *error);
 /* Resolves a mount point or export folder, and refuses one inside or above a source. */
 char *arguments_destination(const Arguments *arguments, const char *what, Error *error);
+
+/* jobs.c */
+extern const Job *const known_jobs[]; /* ends with NULL */
+
+/* What a command's MOUNTPOINT|SOURCE... stands for. */
+typedef struct {
+    const char *anchor; /* see store_anchor */
+    const char *point;  /* of the mount that was named or that writes the source; else NULL */
+    bool is_mount_point;
+} Subject;
+
+/* Makes the words from `first` on the sources, which need not exist. */
+bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *error);
+/* The point of the mount that writes a resolved SOURCE, or NULL. */
+const char *mount_writing(const char *source);
+/* Runs one of known_jobs in the subject's mount, or else on the sources, and prints its report. */
+bool job_run(Arguments *arguments, const Subject *subject, const Job *job, const Strings *words,
+             Error *error);
+void report_print(Blob *report);
 
 /* workers.c: does items 0 to count - 1 on every core, with a progress line on a terminal. Workers
  * are processes, so each has all state to itself; what they log reaches our log. */

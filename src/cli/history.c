@@ -8,47 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct {
-    const char *anchor;
-    const char *point; /* of the mount that writes this history, or NULL */
-} Subject;
-
-static bool share_a_history(const char *anchor, const char *other)
-{
-    SCOPED char *parent = path_parent(anchor), *other_parent = path_parent(other);
-    return strcmp(anchor, other) == 0 ||
-           (file_guess(anchor).is_file && strcmp(parent, other) == 0) ||
-           (strcmp(other_parent, anchor) == 0 && file_guess(other).is_file);
-}
-
-static void find_mount(Subject *subject)
-{
-    SCOPED MountTable *table = control_mount_table();
-    const char *path = subject->anchor;
-    for (size_t i = 0; i < table->count; i++) {
-        const MountRow *row = &table->rows[i];
-        bool is_named = path_is_within(path, row->point);
-        ControlReply reply;
-        Error dead;
-        if ((!is_named && (row->read_only || !share_a_history(path, row->source))) ||
-            !control_send(row->point, CONTROL_IDENTIFY, &reply, &dead))
-            continue;
-        *subject = (Subject){is_named ? name_of(reply.anchor) : path, row->point};
-        if (is_named)
-            return;
-    }
-}
-
 static bool find_subject(Arguments *arguments, Subject *subject, Error *error)
 {
-    arguments->store.sources = arguments->words;
-    arguments->store.source_count = arguments->word_count;
-    SCOPED char *path = store_anchor(&arguments->store, error);
-    if (!path)
-        return false;
-    *subject = (Subject){name_of(path), NULL};
-    find_mount(subject);
-    return access(subject->anchor, F_OK) == 0 || FAIL_ERRNO(error, "%s", subject->anchor);
+    return subject_find(arguments, 0, subject, error) &&
+           (access(subject->anchor, F_OK) == 0 || FAIL_ERRNO(error, "%s", subject->anchor));
 }
 
 bool command_log(Arguments *arguments, Error *error)

@@ -1,5 +1,8 @@
 #include "cli.h"
 
+#include "creaturefs/base/path.h"
+#include "creaturefs/base/text.h"
+#include "creaturefs/mount/control.h"
 #include "creaturefs/mount/mount.h"
 
 #include <fcntl.h>
@@ -8,7 +11,13 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TAKES_FUSE_OPTIONS = 1, TAKES_ONLY = 2, TAKES_ALL = 4 };
+enum {
+    TAKES_FUSE_OPTIONS = 1,
+    TAKES_ONLY = 2,
+    TAKES_ALL = 4,
+    /* The first release took this command's word for a SOURCE. */
+    YIELDS_TO_SOURCE = 256,
+};
 
 typedef struct {
     const char *name, *usage, *help;
@@ -60,16 +69,54 @@ static void print_help(void)
         "\nExit status: 0 done, 1 failed or found damage, 2 wrong usage. See also: man creaturefs");
 }
 
+/* Whether the words are those of a mount: the first is a source, and the last is no game. */
+static bool names_a_source(const Arguments *arguments)
+{
+    if (arguments->word_count < 2)
+        return false;
+    Error no;
+    const char *const *last = &arguments->words[arguments->word_count - 1];
+    SCOPED char *point = path_resolve(*last, &no);
+    return point && !control_is_mount_point(point) &&
+           game_of_sources(&(StoreOptions){arguments->words, .source_count = 1}, &no) &&
+           !game_of_sources(&(StoreOptions){last, .source_count = 1}, &no);
+}
+
 static const Command *take_command(Arguments *arguments)
 {
     for (size_t i = 1; arguments->word_count && i < COUNT_OF(commands); i++) {
         if (strcmp(arguments->words[0], commands[i].name) == 0) {
+            if (commands[i].takes & YIELDS_TO_SOURCE && names_a_source(arguments))
+                break;
             arguments->words++;
             arguments->word_count--;
             return &commands[i];
         }
     }
     return commands;
+}
+
+/* Adds the nearest command to an error, if the first word is neither a command nor a file. */
+static void suggest_command(const Arguments *arguments, Error *error)
+{
+    const char *word = arguments->word_count ? arguments->words[0] : ".";
+    if (strpbrk(word, "/.") || access(word, F_OK) == 0 || errno != ENOENT)
+        return;
+    const Command *nearest = &commands[1];
+    for (size_t i = 2; i < COUNT_OF(commands); i++)
+        if (text_distance(word, commands[i].name) < text_distance(word, nearest->name))
+            nearest = &commands[i];
+    error_set(error, error->code,
+              "%s: No such file or directory, and no such command; the nearest is \"%s\"", word,
+              nearest->name);
+}
+
+static void print_error(const Command *command, const Arguments *arguments, Error *error)
+{
+    if (command == commands)
+        suggest_command(arguments, error);
+    text_make_visible(error->text, "");
+    fprintf(stderr, "creaturefs: %s\n", error->text);
 }
 
 static bool check_usage(const Command *command, Arguments *arguments, Error *error)
@@ -112,13 +159,14 @@ int main(int count, char **words)
     }
     const Command *command = arguments ? take_command(arguments) : NULL;
     if (!command || !check_usage(command, arguments, &error)) {
-        fprintf(stderr, "creaturefs: %s\nSee creaturefs --help.\n", error.text);
+        print_error(command, arguments, &error);
+        fputs("See creaturefs --help.\n", stderr);
         return EXIT_USAGE;
     }
     if (command->run(arguments, &error) &&
         (fflush(stdout) == 0 || FAIL_ERRNO(&error, "standard output")))
         return EXIT_DONE;
     fflush(stdout);
-    fprintf(stderr, "creaturefs: %s\n", error.text);
+    print_error(command, arguments, &error);
     return EXIT_FAILED;
 }

@@ -30,7 +30,7 @@ bool command_mount(Arguments *arguments, Error *error)
     path_forbid(point);
     SCOPED Tree *tree = arguments_open_tree(arguments, arguments->word_count - 1, error);
     MountOptions options = {point, blob_text(arguments->fuse_options), arguments->foreground,
-                            arguments->store.cache_bytes};
+                            arguments->store.cache_bytes, known_jobs};
     return tree && folder_make(point, error) && mount_run(tree, &options, error);
 }
 

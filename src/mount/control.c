@@ -2,11 +2,13 @@
 #include "creaturefs/mount/control.h"
 
 #include "creaturefs/base/name.h"
+#include "creaturefs/base/text.h"
 
 #include <fcntl.h>
-#include <mntent.h>
 #include <poll.h>
 #include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/syscall.h>
@@ -17,18 +19,35 @@
 #define UNMOUNT_TRIES 10
 #define PAUSE_MICROSECONDS 50000
 
+/* The kernel writes some bytes as \ooo. getmntent knows only some of them, and not that of "#". */
+static Name take_word(char **line)
+{
+    SCOPED Blob *word = blob_new();
+    for (const char *at = text_split(line, ' '); at && *at; at++) {
+        bool is_octal = *at == '\\' && strspn(at + 1, "01234567") >= 3;
+        int byte = is_octal ? (at[1] - '0') * 64 + (at[2] - '0') * 8 + at[3] - '0' : *at;
+        blob_u8(word, (uint8_t)byte);
+        at += is_octal ? 3 : 0;
+    }
+    return name_of(blob_text(word));
+}
+
 MountTable *control_mount_table(void)
 {
     MountTable *mounts = NEW(MountTable);
-    FILE *table = setmntent("/proc/self/mounts", "re");
+    FILE *table = fopen("/proc/self/mounts", "re");
     if (!table)
         return mounts;
-    for (const struct mntent *entry; (entry = getmntent(table));)
-        if (strcmp(entry->mnt_type, "fuse.creaturefs") == 0)
+    char *line = NULL;
+    for (size_t room = 0; getline(&line, &room, table) > 0;) {
+        char *rest = line;
+        Name source = take_word(&rest), point = take_word(&rest);
+        if (strcmp(take_word(&rest), "fuse.creaturefs") == 0)
             APPEND(mounts, mounts->rows, mounts->count) =
-                (MountRow){name_of(entry->mnt_dir), name_of(entry->mnt_fsname),
-                           hasmntopt(entry, MNTOPT_RO) != NULL};
-    endmntent(table);
+                (MountRow){point, source, bytes_begin_with(bytes_of_text(take_word(&rest)), "ro,")};
+    }
+    free(line);
+    fclose(table);
     return mounts;
 }
 
@@ -52,6 +71,55 @@ bool control_send(const char *point, ControlCommand command, ControlReply *reply
     reply->anchor[sizeof reply->anchor - 1] = reply->report[sizeof reply->report - 1] = 0;
     return reached && (!reply->code ||
                        FAIL(error, reply->code, "%.*s", (int)sizeof reply->cause, reply->cause));
+}
+
+static Blob *request_for(const char *job, const JobCall *call)
+{
+    const char *terminal = call->terminal > 0 ? ttyname(call->terminal) : NULL;
+    Blob *request = blob_new();
+    control_add_field(request, job);
+    control_add_field(request, call->source ? call->source : "");
+    control_add_field(request, terminal ? terminal : "");
+    for (size_t i = 0; call->words && i < call->words->count; i++)
+        control_add_field(request, call->words->items[i]);
+    return request;
+}
+
+/* Sets errno when it fails. */
+static bool exchange(int root, const Blob *request, Blob *answer)
+{
+    ControlPiece piece = {0};
+    size_t sent = 0;
+    do {
+        control_fill_piece(&piece, request, &sent);
+        if (ioctl(root, CONTROL_CALL, &piece) != 0)
+            return false;
+        blob_append(answer, piece.data, MIN(piece.size, sizeof piece.data));
+    } while (piece.has_more);
+    return true;
+}
+
+bool control_call(const char *point, const char *job, const JobCall *call, Error *error)
+{
+    SCOPED Blob *request = request_for(job, call), *answer = blob_new();
+    int root = open(point, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool reached = (root >= 0 && exchange(root, request, answer)) ||
+                   FAIL_ERRNO(error, "%s: the mount does not answer", point);
+    if (root >= 0)
+        close(root);
+    if (!reached && error->code == ENOTTY)
+        return FAIL(error, ENOTTY, "%s: an older creaturefs serves it; unmount, and mount again",
+                    point);
+    if (!reached)
+        return false;
+    SCOPED Strings *fields = control_fields(answer);
+    long long code;
+    if (fields->count < ANSWER_FIELDS || !text_to_integer(fields->items[ANSWER_CODE], &code))
+        return FAIL(error, EPROTO, "%s: the mount's answer is incomplete", point);
+    fputs(fields->items[ANSWER_LOG], stderr);
+    if (call->report)
+        blob_printf(call->report, "%s", fields->items[ANSWER_REPORT]);
+    return !code || FAIL(error, (int)code, "%s", fields->items[ANSWER_CAUSE]);
 }
 
 static bool run_fusermount(const char *point)

@@ -5,6 +5,7 @@
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/removal.h"
+#include "mount/requests/calls.h"
 #include "mount/requests/handles.h"
 #include "mount/requests/names.h"
 #include "mount/saving/refresh.h"
@@ -136,6 +137,7 @@ static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)
     fuse_session_unmount(mount->session);
     bool repacked = wind_up(mount, error);
     notifier_stop(mount->notifier);
+    calls_end(mount);
     inodes_end(mount);
     close(signals);
     return repacked;
@@ -158,6 +160,8 @@ bool mount_run(Tree *tree, const MountOptions *options, Error *error)
     SCOPED Mount *mount = NEW(Mount);
     *mount =
         (Mount){.tree = tree,
+                .jobs = options->jobs,
+                .calls = object_adopt(mount, map_new()),
                 .generation = store_generation(tree->store),
                 .burst_ends = NEVER,
                 .next_unhiding = NEVER,

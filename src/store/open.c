@@ -213,3 +213,19 @@ const char *store_anchor_of(const Store *store)
 {
     return store->disk->anchor;
 }
+
+bool store_writes(const Store *store, const char *source)
+{
+    const Disk *disk = store->disk;
+    if (disk->read_only || disk->edits)
+        return !disk->read_only && strcmp(source, disk->edits) == 0;
+    SCOPED char *folder = path_parent(disk->history);
+    bool is_ours = strcmp(source, disk->anchor) == 0 || strcmp(source, folder) == 0;
+    for (size_t i = 0; i < disk->source_count; i++)
+        is_ours |= strcmp(source, disk->sources[i]) == 0;
+    for (size_t i = 0; i < disk->layers->count; i++) {
+        const Layer *layer = &disk->layers->levels[i].layer;
+        is_ours |= !layer->companion && strcmp(source, layer->path) == 0;
+    }
+    return is_ours;
+}

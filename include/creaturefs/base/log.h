@@ -14,5 +14,7 @@ void log_failure(const Error *error);
 
 /* Replaces the echo to standard error. NULL restores it. */
 void log_set_echo(void (*echo)(LogLevel level, const char *text));
+/* Adds each new line to `copy` too, as the terminal would show it, until this is given NULL. */
+void log_copy_into(Blob *copy);
 Bytes log_text(void);
 size_t log_damage_count(void);

@@ -9,6 +9,10 @@ char *text_lower(const char *text);
 /* Cuts blanks off both ends, in place, and returns the new start. */
 char *text_trim(char *text);
 
+/* Puts "?" for each control character but those in `kept`, in place, so that a terminal only shows
+ * the text. */
+void text_make_visible(char *text, const char *kept);
+
 /* A whole decimal integer with an optional sign and nothing else. Too large ones saturate. */
 bool text_to_integer(const char *text, long long *value);
 

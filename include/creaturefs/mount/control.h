@@ -1,8 +1,9 @@
 /* Talking to a running mount from another process, through an ioctl on its root. */
 #pragma once
 
-#include "creaturefs/base/blob.h"
+#include "creaturefs/mount/job.h"
 
+#include <string.h>
 #include <sys/ioctl.h>
 
 /* The numbers and the layout are shared with daemons of other versions. */
@@ -17,6 +18,45 @@ typedef struct {
 } ControlReply;
 
 #define CONTROL_REQUEST(command) _IOR('c', command, ControlReply)
+
+/* A job's request and its answer are fields that each end in a NUL. They travel in pieces. The
+ * caller's piece that has no more after it starts the job, and empty ones fetch the rest. */
+typedef struct {
+    uint32_t ticket; /* the daemon's number for the call; 0 in the first piece */
+    uint32_t size, has_more;
+    uint8_t data[16000];
+} ControlPiece;
+
+#define CONTROL_CALL _IOWR('c', 5, ControlPiece)
+
+enum { REQUEST_JOB, REQUEST_SOURCE, REQUEST_TERMINAL, REQUEST_WORDS };
+enum { ANSWER_CODE, ANSWER_CAUSE, ANSWER_LOG, ANSWER_REPORT, ANSWER_FIELDS };
+
+/* The job that every daemon has. It succeeds if the mount writes the call's source. */
+#define JOB_WRITES "writes"
+
+static inline void control_add_field(Blob *message, const char *text)
+{
+    blob_append(message, text, strlen(text) + 1);
+}
+
+/* They point into the message. */
+static inline Strings *control_fields(Blob *message)
+{
+    Strings *fields = NEW(Strings);
+    const char *text = blob_text(message);
+    for (size_t at = 0; at < message->size; at += strlen(text + at) + 1)
+        APPEND(fields, fields->items, fields->count) = text + at;
+    return fields;
+}
+
+static inline void control_fill_piece(ControlPiece *piece, const Blob *message, size_t *sent)
+{
+    piece->size = (uint32_t)MIN(message->size - *sent, sizeof piece->data);
+    memcpy(piece->data, message->data + *sent, piece->size);
+    *sent += piece->size;
+    piece->has_more = *sent < message->size;
+}
 
 typedef struct {
     const char *point;
@@ -36,5 +76,8 @@ bool control_is_mount_point(const char *resolved_path);
 
 /* False if the daemon cannot be reached (ENOTCONN if it is dead) or the command failed. */
 bool control_send(const char *point, ControlCommand command, ControlReply *reply, Error *error);
+/* Has the daemon run a job, and repeats on standard error what that logged. ENOTTY says that the
+ * daemon is too old for jobs. */
+bool control_call(const char *point, const char *job, const JobCall *call, Error *error);
 /* Unmounts, and waits for `process` to end unless it is 0. */
 bool control_unmount(const char *point, int process, Error *error);

@@ -1,13 +1,14 @@
 /* Serves a tree through FUSE. */
 #pragma once
 
-#include "creaturefs/tree/tree.h"
+#include "creaturefs/mount/job.h"
 
 typedef struct {
     const char *point;        /* resolved, and there */
     const char *fuse_options; /* comma-separated, for libfuse; may be empty */
     bool foreground;
-    size_t cache_bytes; /* also scales how many paths the kernel may remember */
+    size_t cache_bytes;     /* also scales how many paths the kernel may remember */
+    const Job *const *jobs; /* what commands may ask of it; ends with NULL */
 } MountOptions;
 
 /* Whether libfuse knows these options. It names one that it does not. */

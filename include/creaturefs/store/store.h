@@ -109,6 +109,10 @@ bool store_refresh(Store *store);
 /* The resolved path that a history belongs to: the edits folder, else the last SOURCE. */
 char *store_anchor(const StoreOptions *options, Error *error);
 const char *store_anchor_of(const Store *store); /* borrowed */
+/* Whether a command that names this resolved SOURCE means what the store writes. */
+bool store_writes(const Store *store, const char *source);
+/* Whether another process has this resolved SOURCE open for writing. */
+bool store_is_locked(const char *source);
 /* The game whose history lies there; "" if nothing was ever saved. */
 Name history_game(const char *anchor, Error *error);
 bool history_print(const char *anchor, Blob *report, Error *error);

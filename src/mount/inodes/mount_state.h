@@ -2,7 +2,7 @@
 #pragma once
 
 #include "creaturefs/base/clock.h"
-#include "creaturefs/tree/tree.h"
+#include "creaturefs/mount/job.h"
 #include "mount/inodes/notifier.h"
 
 /* The time of a timer that is not running. */
@@ -17,6 +17,9 @@ typedef struct {
     Map *by_id, *by_name;
     Map *active; /* the inodes that have an Activity */
     Map *handles;
+    const Job *const *jobs;
+    Map *calls; /* those that are under way, by their ticket */
+    uint32_t last_ticket;
     uint64_t next_id, prune_from;
     size_t pruned_count, most_inodes;
     size_t scratch_bytes, scratch_names;

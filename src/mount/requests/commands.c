@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/mount/control.h"
+#include "mount/requests/calls.h"
 #include "mount/saving/commit.h"
 #include "mount/saving/refresh.h"
 
@@ -37,23 +38,20 @@ static bool undo(Mount *mount, bool all, Blob *report, Error *error)
     return undone;
 }
 
-void on_ioctl(fuse_req_t request, fuse_ino_t id, unsigned command, void *argument,
-              struct fuse_file_info *file, unsigned flags, const void *input, size_t input_size,
-              size_t output_size)
+static void answer_call(fuse_req_t request, const void *input)
 {
-    (void)argument, (void)file, (void)flags, (void)input, (void)input_size;
     Mount *mount = mount_of(request);
-    ControlCommand which = _IOC_NR(command);
-    uid_t caller = fuse_req_ctx(request)->uid;
-    if (id != FUSE_ROOT_ID || command != CONTROL_REQUEST(which) || which < CONTROL_IDENTIFY ||
-        which > CONTROL_UNDO_ALL || output_size != sizeof(ControlReply)) {
-        fuse_reply_err(request, ENOTTY);
-        return;
-    }
-    if (caller && caller != getuid() && caller != mount->user) {
-        fuse_reply_err(request, EPERM);
-        return;
-    }
+    ControlPiece piece;
+    memcpy(&piece, input, sizeof piece);
+    if (call_exchange(mount, &piece))
+        notifier_reply(mount->notifier, request, 0, &piece, sizeof piece);
+    else
+        fuse_reply_err(request, EINVAL);
+}
+
+static void answer_command(fuse_req_t request, ControlCommand which)
+{
+    Mount *mount = mount_of(request);
     SCOPED Blob *report = blob_new();
     Error error;
     bool done = which == CONTROL_IDENTIFY ||
@@ -66,4 +64,25 @@ void on_ioctl(fuse_req_t request, fuse_ino_t id, unsigned command, void *argumen
     snprintf(reply.report, sizeof reply.report, "%.*s%s", room, blob_text(report),
              report->size > (size_t)room ? "...\n" : "");
     notifier_reply(mount->notifier, request, 0, &reply, sizeof reply);
+}
+
+void on_ioctl(fuse_req_t request, fuse_ino_t id, unsigned command, void *argument,
+              struct fuse_file_info *file, unsigned flags, const void *input, size_t input_size,
+              size_t output_size)
+{
+    (void)argument, (void)file, (void)flags;
+    ControlCommand which = _IOC_NR(command);
+    bool is_call = command == CONTROL_CALL && input_size == sizeof(ControlPiece) &&
+                   output_size == sizeof(ControlPiece);
+    bool is_command = command == CONTROL_REQUEST(which) && which >= CONTROL_IDENTIFY &&
+                      which <= CONTROL_UNDO_ALL && output_size == sizeof(ControlReply);
+    uid_t caller = fuse_req_ctx(request)->uid;
+    if (id != FUSE_ROOT_ID || (!is_call && !is_command))
+        fuse_reply_err(request, ENOTTY);
+    else if (caller && caller != getuid() && caller != mount_of(request)->user)
+        fuse_reply_err(request, EPERM);
+    else if (is_call)
+        answer_call(request, input);
+    else
+        answer_command(request, which);
 }

@@ -48,3 +48,15 @@ bool lock_source(Disk *disk, const char *path, Error *error)
     return file_examine(path, &facts, error) &&
            lock_folder(disk, facts.is_file ? parent : path, error);
 }
+
+bool store_is_locked(const char *source)
+{
+    SCOPED char *parent = path_parent(source);
+    int descriptor =
+        open(file_guess(source).is_file ? parent : source, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool is_locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    return is_locked;
+}

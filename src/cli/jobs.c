@@ -1,0 +1,98 @@
+/* Running a job through the mount of its source, or without one. */
+#include "cli.h"
+
+#include "creaturefs/base/path.h"
+#include "creaturefs/base/text.h"
+#include "creaturefs/mount/control.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+const Job *const known_jobs[] = {NULL};
+
+static bool is_related(const char *path, const char *other)
+{
+    return path_is_within(path, other) || path_is_within(other, path);
+}
+
+/* Whether the mount is the one that writes this source. */
+static bool writes(const MountRow *row, const char *source)
+{
+    ControlReply reply;
+    Error no;
+    if (row->read_only || !control_send(row->point, CONTROL_IDENTIFY, &reply, &no))
+        return false;
+    return strcmp(reply.anchor, source) == 0 ||
+           control_call(row->point, JOB_WRITES, &(JobCall){.source = source}, &no);
+}
+
+static const char *mount_around(const MountTable *table, const char *path)
+{
+    for (size_t i = table->count; i--;)
+        if (path_is_within(path, table->rows[i].point))
+            return table->rows[i].point;
+    return NULL;
+}
+
+const char *mount_writing(const char *source)
+{
+    SCOPED MountTable *table = control_mount_table();
+    for (size_t i = 0; i < table->count; i++)
+        if (is_related(source, table->rows[i].source) && writes(&table->rows[i], source))
+            return table->rows[i].point;
+    /* The table names only a mount's last source. Other mounts may be stuck, so they are asked only
+     * if one of them is known to be there. */
+    bool is_locked = store_is_locked(source);
+    for (size_t i = 0; is_locked && i < table->count; i++)
+        if (!is_related(source, table->rows[i].source) && writes(&table->rows[i], source))
+            return table->rows[i].point;
+    return NULL;
+}
+
+bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *error)
+{
+    arguments->store.sources = arguments->words + first;
+    arguments->store.source_count = arguments->word_count - first;
+    SCOPED char *path = store_anchor(&arguments->store, error);
+    if (!path)
+        return false;
+    SCOPED MountTable *table = control_mount_table();
+    const char *around = mount_around(table, path);
+    if (!around) {
+        *subject = (Subject){.anchor = name_of(path), .point = mount_writing(path)};
+        return true;
+    }
+    ControlReply reply;
+    if (!control_send(around, CONTROL_IDENTIFY, &reply, error))
+        return false;
+    *subject = (Subject){name_of(reply.anchor), around, .is_mount_point = true};
+    return true;
+}
+
+void report_print(Blob *report)
+{
+    text_make_visible(blob_text(report), "\n");
+    fputs(blob_text(report), stdout);
+}
+
+static bool run_alone(Arguments *arguments, const Job *job, const JobCall *call, Error *error)
+{
+    const Game *game = game_of_sources(&arguments->store, error);
+    if (!game)
+        return false;
+    SCOPED Tree *tree = tree_open(game, &arguments->store, error);
+    return tree && job->run(tree, call, error);
+}
+
+bool job_run(Arguments *arguments, const Subject *subject, const Job *job, const Strings *words,
+             Error *error)
+{
+    SCOPED Blob *report = blob_new();
+    JobCall call = {words, subject->is_mount_point ? NULL : subject->anchor, report,
+                    isatty(STDERR_FILENO) ? STDERR_FILENO : -1};
+    bool is_done = subject->point ? control_call(subject->point, job->name, &call, error)
+                                  : run_alone(arguments, job, &call, error);
+    report_print(report);
+    return is_done;
+}
