@@ -19,10 +19,11 @@ static void close_file(void *object)
     close(((File *)object)->descriptor);
 }
 
-File *file_open(const char *path, Error *error)
+/* Without O_NONBLOCK a named pipe in a mod's folder would hang us. */
+#define READING_FLAGS (O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+
+static File *file_of(int descriptor, const char *path, Error *error)
 {
-    /* Without O_NONBLOCK a named pipe in a mod's folder would hang us. */
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return FAIL_ERRNO_NULL(error, "%s", path);
     SCOPED File *file = NEW(File);
@@ -36,6 +37,16 @@ File *file_open(const char *path, Error *error)
         return FAIL_NULL(error, EINVAL, "%s: not a regular file", path);
     file->size = (uint64_t)status.st_size;
     return hold(file);
+}
+
+File *file_open(const char *path, Error *error)
+{
+    return file_of(open(path, READING_FLAGS), path, error);
+}
+
+File *file_open_in(int folder, const char *path, Error *error)
+{
+    return file_of(openat(folder, path_base(path), READING_FLAGS | O_NOFOLLOW), path, error);
 }
 
 static bool check_range(const File *file, uint64_t offset, uint64_t size, Error *error)
@@ -204,4 +215,24 @@ bool folder_sync(const char *path, Error *error)
     bool synced = fsync(descriptor) == 0 || errno == EINVAL || FAIL_ERRNO(error, "%s", path);
     close(descriptor);
     return synced;
+}
+
+int folder_open_below(int root, const char *path, int flags)
+{
+    SCOPED char *copy = text_format("%s", *path ? path : ".");
+    const int opening = (flags & ~O_CREAT) | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    int folder = root;
+    for (char *rest = copy; rest && folder >= 0;) {
+        const char *name = text_split(&rest, '/');
+        int inner = openat(folder, name, opening);
+        if (inner < 0 && errno == ENOENT && flags & O_CREAT &&
+            (mkdirat(folder, name, 0777) == 0 || errno == EEXIST))
+            inner = openat(folder, name, opening);
+        int cause = errno;
+        if (folder != root)
+            close(folder);
+        errno = cause;
+        folder = inner;
+    }
+    return folder;
 }

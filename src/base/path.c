@@ -36,6 +36,11 @@ void path_forbid(const char *folder)
     forbidden = name_of(folder);
 }
 
+bool path_is_forbidden(const char *path)
+{
+    return forbidden && strcmp(path, forbidden) == 0;
+}
+
 /* Follows `path` from `done`, which is resolved and has no slash at its end. */
 static bool follow(Blob *done, const char *path, int *links_left, Error *error)
 {
@@ -52,7 +57,7 @@ static bool follow(Blob *done, const char *path, int *links_left, Error *error)
         }
         size_t parent_length = done->size;
         blob_printf(done, "/%s", part);
-        if (forbidden && strcmp(blob_text(done), forbidden) == 0)
+        if (path_is_forbidden(blob_text(done)))
             return FAIL(error, ELOOP, "it leads into the mount at %s", forbidden);
         char target[PATH_MAX];
         ssize_t length = readlink(blob_text(done), target, sizeof target - 1);

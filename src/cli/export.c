@@ -116,25 +116,6 @@ static bool add_glob(Export *export, const char *given, Error *error)
 
 /* Writing */
 
-/* Never through a symlink that was there before. */
-static int open_folder(int root, const char *path)
-{
-    SCOPED char *copy = text_format("%s", path);
-    int folder = dup(root);
-    for (char *rest = copy; rest && folder >= 0;) {
-        const char *name = text_split(&rest, '/');
-        const int flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-        int inner = openat(folder, name, flags);
-        if (inner < 0 && errno == ENOENT && (mkdirat(folder, name, 0777) == 0 || errno == EEXIST))
-            inner = openat(folder, name, flags);
-        int cause = errno;
-        close(folder);
-        errno = cause;
-        folder = inner;
-    }
-    return folder;
-}
-
 static bool create_entry(int folder, const char *name, NodeType type, Blob *content)
 {
     if (type == NODE_LINK)
@@ -155,7 +136,7 @@ static bool write_file(const Export *export, const Piece *piece, int *folder, si
         return !is_unreadable(error); /* Damage is logged, and left out. */
     if (*folder < 0) {
         SCOPED char *parent = path_parent(piece->path);
-        *folder = open_folder(export->root, parent);
+        *folder = folder_open_below(export->root, parent, O_PATH | O_CREAT);
     }
     const char *name = path_base(piece->path);
     NodeType type = piece->node.kind->type;

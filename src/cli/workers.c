@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "creaturefs/base/log.h"
+#include "creaturefs/base/progress.h"
 #include "creaturefs/base/text.h"
 
 #include <fcntl.h>
@@ -17,7 +18,6 @@
 #include <unistd.h>
 
 #define PROGRESS_MILLISECONDS 100
-#define CLEAR_LINE "\r\x1B[K"
 
 typedef struct {
     _Atomic size_t next, done, tally;
@@ -64,18 +64,15 @@ static _Noreturn void work(Board *board, const Work *job)
 /* Returns when every worker has closed its end. */
 static void relay(int from_workers, const Board *board, const Work *job)
 {
-    bool shows_progress = isatty(STDERR_FILENO);
+    SCOPED Progress *progress = progress_new(isatty(STDERR_FILENO) ? STDERR_FILENO : -1);
     for (;;) {
-        if (shows_progress)
-            fprintf(stderr, CLEAR_LINE "%s: %zu of %zu (%zu%%)", job->doing, (size_t)board->done,
-                    job->count, 100 * board->done / MAX(job->count, 1));
+        progress_show(progress, job->doing, board->done, job->count);
         if (poll(&(struct pollfd){.fd = from_workers, .events = POLLIN}, 1,
                  PROGRESS_MILLISECONDS) <= 0)
             continue;
         Message message;
         ssize_t size = read(from_workers, &message, sizeof message);
-        if (shows_progress)
-            fputs(CLEAR_LINE, stderr);
+        progress_clear(progress);
         if (size != sizeof message)
             return;
         log_once(message.level, "%s", message.text);

@@ -4,7 +4,13 @@
 #include "creaturefs/base/limits.h"
 #include "creaturefs/base/reader.h"
 
-enum { RECORD_FRAME = 'F', RECORD_FLAGS = 'G', RECORD_CYCLE = 'C', RECORD_COLOUR = 'P' };
+enum {
+    RECORD_FRAME = 'F',
+    RECORD_FLAGS = 'G',
+    RECORD_CYCLE = 'C',
+    RECORD_COLOUR = 'P',
+    RECORD_DROP = 'D'
+};
 
 /* Pixels are stored in runs. A run's first byte has its length less one and these two bits. */
 enum { RUN_REPEATS = 0x80, RUN_IS_WIDE = 0x40, LONGEST_RUN = 64 };
@@ -77,7 +83,17 @@ void patch_set_colour(Blob *patch, ColourEdit edit)
     blob_u32(patch, pixel_of(edit.colour));
 }
 
+void patch_drop_frames(Blob *patch, size_t first)
+{
+    begin_record(patch, RECORD_DROP, first);
+}
+
 /* Reading */
+
+static FrameList cycle_of(const SpriteEdits *edits, size_t cycle)
+{
+    return edits->cycles[cycle].is_set ? edits->cycles[cycle].list : edits->sprite->cycles[cycle];
+}
 
 static bool read_frame(SpriteEdits *edits, size_t frame, Reader *reader, Error *error)
 {
@@ -145,6 +161,25 @@ static bool read_colour(SpriteEdits *edits, size_t index, Reader *reader, Error 
     return true;
 }
 
+static bool read_drop(SpriteEdits *edits, size_t first, Reader *reader, Error *error)
+{
+    (void)reader;
+    if (!first || first >= edits->frame_count)
+        return FAIL(error, EINVAL, "frame %zu cannot be dropped", first);
+    edits->frame_count = first;
+    for (size_t cycle = 0; cycle < edits->cycle_count; cycle++) {
+        FrameList list = cycle_of(edits, cycle);
+        uint16_t *kept = NULL;
+        size_t count = 0;
+        for (size_t i = 0; i < list.count; i++)
+            if (list.frames[i] < first)
+                APPEND(edits, kept, count) = list.frames[i];
+        if (count < list.count)
+            edits->cycles[cycle] = (CycleEdit){true, {kept, count}};
+    }
+    return true;
+}
+
 static bool read_record(SpriteEdits *edits, Reader *reader, Error *error)
 {
     static const struct {
@@ -153,7 +188,8 @@ static bool read_record(SpriteEdits *edits, Reader *reader, Error *error)
     } records[] = {{RECORD_FRAME, read_frame},
                    {RECORD_FLAGS, read_flags},
                    {RECORD_CYCLE, read_cycle},
-                   {RECORD_COLOUR, read_colour}};
+                   {RECORD_COLOUR, read_colour},
+                   {RECORD_DROP, read_drop}};
     size_t start = reader->at;
     uint8_t kind = reader_u8(reader);
     size_t number = reader_u32(reader);
@@ -268,6 +304,6 @@ Sprite *sprite_patched(const SpriteEdits *edits)
         sprite->frames[i] = (Frame){box_of(edits, i), palette_of(stored, i),
                                     i < stored->frame_count ? stored->frames[i].flags : 0};
     for (size_t i = 0; i < edits->cycle_count; i++)
-        sprite->cycles[i] = edits->cycles[i].is_set ? edits->cycles[i].list : stored->cycles[i];
+        sprite->cycles[i] = cycle_of(edits, i);
     return sprite;
 }

@@ -167,6 +167,8 @@ static void go_on_with_burst(Disk *disk, const Commit *commit, CommitMode mode)
 bool store_commit(Store *fork, const char *title, CommitMode mode, Error *error)
 {
     Disk *disk = fork->disk;
+    if (disk->options->is_rehearsal)
+        return FAIL(error, EROFS, "a rehearsal stores nothing");
     SCOPED Strings *names = store_differences(fork, error);
     if (!names || !names->count)
         return names != NULL;

@@ -32,7 +32,7 @@ static Store *store_new(const StoreRules *rules, const StoreOptions *options, co
         .options = options,
         .anchor = name_of(anchor),
         .history = name_of(history),
-        .read_only = options->read_only,
+        .read_only = options->read_only || options->is_rehearsal,
         .generation = 1,
         .events = -1,
         .journal = NEW(Journal),

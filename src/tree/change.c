@@ -8,21 +8,45 @@
 
 #include <string.h>
 
+static void destroy(void *change)
+{
+    drop(((Change *)change)->shown);
+}
+
 Change *change_begin(Tree *shown)
 {
     Change *change = NEW(Change);
     SCOPED Store *fork = store_fork(shown->store);
-    change->shown = object_adopt(change, tree_view(shown, shown->store, fork));
     change->working = object_adopt(change, tree_view(shown, fork, fork));
+    change_compare_with(change, shown);
+    object_on_destroy(change, destroy);
     return change;
+}
+
+Tree *change_snapshot(const Change *change)
+{
+    SCOPED Store *fork = store_fork(change->working->store);
+    return tree_view(change->working, fork, fork);
+}
+
+void change_compare_with(Change *change, Tree *shown)
+{
+    if (change->shown && change->shown->store == shown->store)
+        return;
+    drop(change->shown);
+    change->shown = tree_view(shown, shown->store, change->working->store);
 }
 
 bool change_edit(Change *change, SaveRequest *request, ChangeEdit edit, void *context, Error *error)
 {
     Store *working = change->working->store;
     SCOPED Save *save = NEW(Save);
-    *save = (Save){request->content, request->path, change->shown, change->working,
-                   .repeated = request->repeated};
+    *save = (Save){request->content,
+                   request->path,
+                   change->shown,
+                   change->working,
+                   .repeated = request->repeated,
+                   .watcher = change->watcher};
     request->changed = false;
     if (!edit(save, context, error)) {
         store_roll_back(working, 0);

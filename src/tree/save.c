@@ -7,7 +7,13 @@
 bool save_put(Save *save, Name resource, const Blob *content, Error *error)
 {
     SCOPED const Blob *given = content;
-    return store_put(save->working->store, resource, given, error);
+    Store *working = save->working->store;
+    size_t mark = store_mark(working);
+    if (!store_put(working, resource, given, error))
+        return false;
+    if (save->watcher && store_mark(working) != mark)
+        save->watcher->hear_put(save->watcher->context, resource);
+    return true;
 }
 
 bool save_patch(Tree *tree, Save *save, SpriteName name, const Blob *patch, Error *error)
@@ -23,6 +29,9 @@ bool save_patch(Tree *tree, Save *save, SpriteName name, const Blob *patch, Erro
     const SpriteKind *kind = edits->sprite->kind;
     if (kind->check && !kind->check(edits->sprite, edits, error))
         return FAIL_IN(error, "%s", name.file);
+    if (save->watcher)
+        save->watcher->hear_patch(save->watcher->context, name.file, edits,
+                                  store_copy_of(working, name.file)->patch_size - patch->size);
     /* Only the format knows what new colours or flags mean for the frames that later saves add. */
     if (edits->colour_count || edits->has_flags)
         return store_apply_patch(working, name.file, error);

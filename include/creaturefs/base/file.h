@@ -11,6 +11,8 @@ typedef struct {
 } File;
 
 File *file_open(const char *path, Error *error);
+/* The file of the path's last name in an open folder. A symlink fails with ELOOP. */
+File *file_open_in(int folder, const char *path, Error *error);
 bool file_read_into(const File *file, uint64_t offset, void *target, size_t size, Error *error);
 /* Refuses a range that leaves the file or passes LIMIT_RESOURCE before allocating. */
 Blob *file_read(const File *file, uint64_t offset, uint64_t size, Error *error);
@@ -48,6 +50,9 @@ Strings *folder_names(const char *path, Error *error);
 /* The path of a folder's entry, whatever its letter case. NULL with an error of ABSENT if there is
  * none. */
 char *folder_find(const char *folder, const char *name, Error *error);
+/* Opens a folder below an open one, through no symlink. `flags` are O_PATH or O_RDONLY, and with
+ * O_CREAT missing folders are made. Returns -1 and sets errno when it fails. */
+int folder_open_below(int root, const char *path, int flags);
 /* Makes a folder and those above it, durably. */
 bool folder_make(const char *path, Error *error);
 bool folder_sync(const char *path, Error *error);

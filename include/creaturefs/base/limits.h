@@ -15,3 +15,5 @@
 #define LIMIT_SCRATCH_BYTES (512 * MEBIBYTE)
 #define LIMIT_SCRATCH_NAMES 10000
 #define LIMIT_NESTING 256
+#define LIMIT_IMPORT_NAMES 1000000
+#define LIMIT_IMPORT_DEPTH 6 /* no path of the tree is longer, so nothing below it is looked at */

@@ -13,6 +13,8 @@ char *path_resolve(const char *path, Error *error);
 /* From now on path_resolve fails rather than enter this folder: a daemon that looks into its own
  * mount hangs for good. */
 void path_forbid(const char *folder);
+/* Whether a resolved path is that folder. */
+bool path_is_forbidden(const char *path);
 
 /* These take resolved paths. A path is within itself. */
 bool path_is_within(const char *path, const char *folder);

@@ -14,6 +14,8 @@ void patch_set_frame(Blob *patch, size_t frame, const Bitmap *bitmap);
 void patch_set_flags(Blob *patch, size_t frame, uint8_t flags);
 void patch_set_cycle(Blob *patch, size_t cycle, const uint32_t *frames, size_t count);
 void patch_set_colour(Blob *patch, ColourEdit edit);
+/* Drops the frames from this number on, which is not 0, and takes them out of the cycles. */
+void patch_drop_frames(Blob *patch, size_t first);
 
 /* Reading one, for a format's `rebuild`. */
 

@@ -1,7 +1,7 @@
 /* The files and folders that an import reads.
  *
- * They may be a stranger's: links are passed over, their depth and number are bounded, and their
- * names reach the terminal only with control bytes made visible. */
+ * They may be a stranger's: no link is followed out of them, their depth and number are bounded,
+ * and their names reach the terminal only with control bytes made visible. */
 #pragma once
 
 #include "creaturefs/image/picture.h"
@@ -13,7 +13,6 @@ struct Item {
     const char *name; /* as it is on disk: pass it through base/name.h before the game gets it */
     const char *path; /* from the top folder */
     bool is_folder;
-    uint64_t size;
     Item *items; /* of a folder, in natural order: 2.png before 10.png */
     size_t count;
     struct Scan *scan;

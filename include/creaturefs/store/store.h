@@ -31,6 +31,7 @@ typedef struct {
     size_t source_count;
     const char *edits; /* or NULL */
     bool read_only, repack;
+    bool is_rehearsal; /* forks take writes, but nothing is locked, repaired or stored */
     size_t cache_bytes;
     const Setting *settings; /* the -o options that games declare */
     size_t setting_count;

@@ -26,7 +26,8 @@ Store *store_latest(Store *store);
  * one burst from the next. */
 Store *store_before_burst(Store *store);
 
-/* A view that starts as store_latest, and takes writes. Dropping it forgets them. */
+/* A view that takes writes. Dropping it forgets them. It starts as store_latest or, if `store` is a
+ * fork itself, as that is now. */
 Store *store_fork(Store *store);
 /* Holds the content; NULL removes the resource. What the fork has already changes nothing. */
 bool store_put(Store *fork, Name name, const Blob *content, Error *error);

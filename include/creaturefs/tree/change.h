@@ -11,6 +11,7 @@ typedef struct {
     Tree *working;         /* the game with the saves so far */
     const char **warnings; /* of the saves that changed something, each behind its path */
     size_t warning_count;
+    const Watcher *watcher; /* optional; the caller's */
 } Change;
 
 typedef struct {
@@ -25,6 +26,11 @@ typedef struct {
 } SaveRequest;
 
 Change *change_begin(Tree *shown);
+/* The game with the saves so far, which later ones leave alone. A change that begins with it starts
+ * from there, and only serves to try a save out. */
+Tree *change_snapshot(const Change *change);
+/* From now on pictures are compared with this: the tree that it began with, or a snapshot. */
+void change_compare_with(Change *change, Tree *shown);
 /* Saves a path into the change. After a failure the change is as it was. */
 bool change_save(Change *change, SaveRequest *request, Error *error);
 /* The same for an edit that is no one file of the tree. `edit` writes through the Save, whose path

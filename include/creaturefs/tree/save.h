@@ -3,6 +3,14 @@
 
 #include "creaturefs/tree/sprites.h"
 
+/* Hears what saves write, also if they fail afterwards. */
+typedef struct {
+    void (*hear_put)(void *context, Name resource);
+    /* `edits` has all that waits for the sprite. What is new lies from `since` on in its patch. */
+    void (*hear_patch)(void *context, Name resource, const SpriteEdits *edits, size_t since);
+    void *context;
+} Watcher;
+
 /* An object: one attempt to save a file. If it fails, all that it wrote is taken back. */
 struct Save {
     Bytes content;
@@ -15,6 +23,7 @@ struct Save {
     size_t difference; /* in how many pixels a picture differs from what was shown */
     const char **warnings;
     size_t warning_count;
+    const Watcher *watcher; /* or NULL */
 };
 
 /* Replaces or adds a whole resource. Takes over the caller's hold on `content`. */

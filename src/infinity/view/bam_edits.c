@@ -20,6 +20,7 @@ static void set_colours(Bam *bam, const SpriteEdits *edits)
 
 static bool set_frames(Bam *bam, const SpriteEdits *edits, Error *error)
 {
+    bam->frame_count = MIN(bam->frame_count, edits->frame_count);
     for (size_t i = 0; i < edits->frame_count; i++) {
         if (!edits->frames[i].has_pixels)
             continue;

@@ -59,6 +59,7 @@ struct Store {
     uint64_t number; /* tells it from the shown view, which has 0; see store_generation */
     Strings *names;  /* made when first needed, if its copies add or hide any */
     uint64_t names_generation;
+    bool is_fork;
     struct Write *writes; /* of a fork */
     size_t write_count;
 };

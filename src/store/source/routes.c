@@ -19,7 +19,7 @@ static const Level *taker_of(const Disk *disk, size_t group, Name name)
 
 const Level *route_of(const Disk *disk, Name name, Error *error)
 {
-    if (disk->read_only)
+    if (disk->read_only && (!disk->options->is_rehearsal || disk->options->read_only))
         return FAIL_NULL(error, EROFS, "the mount is read only");
     uint64_t origin;
     const Level *holder = layers_find(disk, name, &origin);

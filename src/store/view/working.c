@@ -8,7 +8,11 @@ Store *store_fork(Store *store)
     Disk *disk = store->disk;
     Store *fork = view_new(disk);
     object_adopt(fork, hold(disk->shown));
-    fork->number = disk->latest->number;
+    fork->is_fork = true;
+    fork->number = store->is_fork ? store->number : disk->latest->number;
+    size_t cursor = 0;
+    for (const WorkingCopy *copy; store->is_fork && (copy = map_next(store->copies, &cursor));)
+        view_set_copy(fork, copy->name, copy);
     return fork;
 }
 
