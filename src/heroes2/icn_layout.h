@@ -42,7 +42,7 @@ bool icn_read_stream(const Icn *icn, const IcnHeader *header, Pixel *cells, size
                      Error *error);
 
 /* icn_outline.c */
-Bitmap *icn_complete(const Sprite *sprite, size_t frame, const Bitmap *was, const Bitmap *now);
+Bitmap *icn_complete(const Sprite *sprite, const Bitmap *was, const Bitmap *now);
 
 /* icn_write.c */
 Blob *icn_rebuild(const Sprite *sprite, const SpriteEdits *edits, Error *error);

@@ -1,6 +1,8 @@
 /* The outline: every pixel that shares a side with a coloured one. */
 #include "icn_layout.h"
 
+#define FRAMES_TO_ASK 3
+
 static Pixel with_outline(Pixel index, bool outlined)
 {
     static const Pixel pairs[][2] = {{0, ICN_OUTLINE}, {4, 6}, {3, 7}, {2, 7}, {1, 7}};
@@ -27,23 +29,51 @@ Bitmap *icn_outlined(const Bitmap *bitmap)
     return bitmap_crop(ringed);
 }
 
-static bool needs_new_outline(const Bitmap *was, const Bitmap *now)
+/* A monochrome frame's pixels have the outline's index, and are visible. */
+static bool is_monochrome(const Bitmap *bitmap)
 {
-    bool had_outline = false, shape_changed = false;
-    Rect box = rect_union(was->box, now->box);
-    for (int y = box.y; y < box.y + box.height; y++) {
-        for (int x = box.x; x < box.x + box.width; x++) {
-            Pixel old = bitmap_at(was, x, y);
-            had_outline |= with_outline(old, false) != old;
-            shape_changed |= is_colour(old) != is_colour(bitmap_at(now, x, y));
-        }
-    }
-    return had_outline && shape_changed;
+    return bitmap->palette->swatches[ICN_OUTLINE].role != ROLE_INVISIBLE;
 }
 
-Bitmap *icn_complete(const Sprite *sprite, size_t frame, const Bitmap *was, const Bitmap *now)
+static bool has_outline(const Bitmap *bitmap)
 {
-    if (was && !(sprite->frames[frame].flags & MONOCHROME) && needs_new_outline(was, now))
-        return icn_outlined(now);
-    return bitmap_crop(now);
+    for (size_t at = 0, area = rect_area(bitmap->box); at < area; at++)
+        if (with_outline(bitmap->pixels[at], false) != bitmap->pixels[at])
+            return true;
+    return false;
+}
+
+/* The first few frames speak for all. One of a single pixel only stands for "nothing". */
+static bool frames_have_outlines(const Sprite *sprite)
+{
+    size_t left = FRAMES_TO_ASK;
+    for (size_t i = 0; left && i < sprite->frame_count; i++) {
+        if (rect_area(sprite->frames[i].box) <= 1 || sprite->frames[i].flags & MONOCHROME)
+            continue;
+        Error damage;
+        SCOPED Bitmap *frame = sprite_decode(sprite, i, &damage);
+        if (frame && has_outline(frame))
+            return true;
+        left--;
+    }
+    return false;
+}
+
+static bool shape_differs(const Bitmap *was, const Bitmap *now)
+{
+    Rect box = rect_union(was->box, now->box);
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++)
+            if (is_colour(bitmap_at(was, x, y)) != is_colour(bitmap_at(now, x, y)))
+                return true;
+    return false;
+}
+
+Bitmap *icn_complete(const Sprite *sprite, const Bitmap *was, const Bitmap *now)
+{
+    if (is_monochrome(now))
+        return hold(now);
+    bool needs_outline =
+        was ? has_outline(was) && shape_differs(was, now) : frames_have_outlines(sprite);
+    return needs_outline ? icn_outlined(now) : hold(now);
 }

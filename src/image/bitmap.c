@@ -17,7 +17,7 @@ Rect rect_union(Rect a, Rect b)
 
 Rect rect_mirrored(Rect rect)
 {
-    return (Rect){1 - rect.x - rect.width, rect.y, rect.width, rect.height};
+    return (Rect){-rect.x - rect.width, rect.y, rect.width, rect.height};
 }
 
 bool rect_check(Rect rect, Error *error)

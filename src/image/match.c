@@ -3,8 +3,6 @@
 #include <limits.h>
 #include <string.h>
 
-#define FAINTEST_VISIBLE 64
-#define LIGHTEST_SHADOW 64
 /* Squared distances in RGBA. */
 #define POOR_MATCH (40 * 40)
 #define RANGE_PREFERENCE (40 * 40)
@@ -46,6 +44,11 @@ Matcher *matcher_new(const Picture *picture, const Palette *palette, bool is_new
     return matcher;
 }
 
+bool matcher_takes_indices(const Matcher *matcher)
+{
+    return matcher->trusts_indices;
+}
+
 size_t matcher_poor_count(const Matcher *matcher)
 {
     return matcher->poor_count;
@@ -82,7 +85,7 @@ static Memo search_paint(const Palette *palette, Colour colour, uint8_t range)
                   distance(found, colour) > POOR_MATCH};
 }
 
-static Pixel nearest_paint(Matcher *matcher, Colour colour, uint8_t range)
+static Pixel closest_paint(Matcher *matcher, Colour colour, uint8_t range)
 {
     Memo *memo = &matcher->memos[(pixel_of(colour) + range) * 0x9E3779B1U >> (32 - MEMO_BITS)];
     if (memo->colour != pixel_of(colour) || memo->range != range)
@@ -93,8 +96,7 @@ static Pixel nearest_paint(Matcher *matcher, Colour colour, uint8_t range)
 
 static bool is_shadow(const Palette *palette, Colour colour)
 {
-    return palette->swatches[palette->shadow].role == ROLE_SHADOW && colour.a < 255 &&
-           MAX(colour.r, MAX(colour.g, colour.b)) < LIGHTEST_SHADOW;
+    return palette->swatches[palette->shadow].role == ROLE_SHADOW && may_be_shadow(colour);
 }
 
 /* A shadow that was only moved still has the alpha of its kind. */
@@ -137,16 +139,5 @@ Pixel matcher_pixel(Matcher *matcher, int x, int y, Pixel was)
         return unseen;
     if (is_shadow(palette, colour))
         return shadow_for(palette, colour);
-    return nearest_paint(matcher, colour, old->range);
-}
-
-size_t palette_edits_for(const Picture *picture, const Palette *palette, ColourEdit *edits)
-{
-    /* Only a table that is transparent where the palette is can be taken index for index. */
-    if (palette->transparent >= picture->table_count || picture->table[palette->transparent].a)
-        return 0;
-    size_t count = MIN(picture->table_count, palette->count);
-    for (Pixel i = 0; i < count; i++)
-        edits[i] = (ColourEdit){i, picture->table[i]};
-    return count;
+    return closest_paint(matcher, colour, old->range);
 }

@@ -13,7 +13,7 @@
 
 #include "creaturefs/base/hash.h"
 
-static Bmp *load_bmp_from(void *store, Name name, Error *error)
+static Picture *load_bmp_from(void *store, Name name, Error *error)
 {
     return load_bmp(store, name, error);
 }

@@ -1,10 +1,11 @@
 #include "resource_types.h"
 
 #include "infinity/creature/slot.h"
-#include "infinity/format/bmp.h"
 #include "infinity/format/ids.h"
 #include "infinity/format/pvrz.h"
 #include "infinity/view/sprites.h"
+
+#include "creaturefs/image/picture_file.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ static bool check_bmp(Tree *tree, Name name, const Blob *content, Error *error)
 {
     (void)tree;
     (void)name;
-    SCOPED Bmp *bmp = bmp_read(content, error);
+    SCOPED Picture *bmp = bmp_read(bytes_of(content), error);
     return bmp;
 }
 

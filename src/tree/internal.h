@@ -57,9 +57,3 @@ extern const NodeKind gif_file, portrait_file;
 
 /* sequence_ini.c */
 extern const NodeKind sequence_ini_file;
-
-/* paint.c: these two edit sprites so that they show a picture. */
-bool paint_step(Tree *tree, const Sequence *sequence, const Step *step, const Picture *picture,
-                Save *save, Error *error);
-bool paint_new_frame(Tree *tree, SpriteName name, size_t frame, const Picture *picture, Save *save,
-                     Error *error);

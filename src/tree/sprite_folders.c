@@ -3,7 +3,9 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/image/picture_file.h"
 #include "creaturefs/image/sprite_patch.h"
+#include "creaturefs/tree/paint.h"
 
 #include <string.h>
 
@@ -102,7 +104,7 @@ static bool stat_sprite(Tree *tree, const Node *node, Facts *facts, Error *error
 
 static bool save_new_frame(Tree *tree, const Node *node, Save *save, Error *error)
 {
-    SCOPED Picture *picture = png_read(save->content, error);
+    SCOPED Picture *picture = picture_read(save->content, error);
     return picture && paint_new_frame(tree, sprite_of(node), node->index, picture, save, error);
 }
 

@@ -67,7 +67,7 @@ def numbered_bam(count, x=1, mark=9, **options):
 
 
 def flipped(frame):
-    return {(-x, y): index for (x, y), index in frame.items()}
+    return {(-1 - x, y): index for (x, y), index in frame.items()}
 
 
 def make_plt(rows):

@@ -66,9 +66,9 @@ def test_mirrored_and_layer_frames_reach_their_own_files(mount, tmp_path):
         repaint(tree / "mska/axe/walk/e/000.png", {(0, 0): 77})
     repaint(tree / "mska/axe/walk/e/layer/000.png", {(4, -1): 77})
     tree.sync()
-    assert stored(mod / "MSKAAWK.BAM").cycle(2)[0] == drawing(2, x=-9) | {(-4, -1): 77}
+    assert stored(mod / "MSKAAWK.BAM").cycle(2)[0] == drawing(2, x=-9) | {(-5, -1): 77}
     assert (mod / "MSKAWK.BAM").read_bytes() == numbered_bam(5)
-    assert pixels(tree / "mska/axe/walk/w/000.png")[-4, -1] == 77
+    assert pixels(tree / "mska/axe/walk/w/000.png")[-5, -1] == 77
 
 
 def test_a_whole_picture_is_cut_back_into_its_parts(mount, tmp_path):
@@ -76,9 +76,9 @@ def test_a_whole_picture_is_cut_back_into_its_parts(mount, tmp_path):
     mod = write_files(tmp_path / "mod", {"MTANG11.BAM": numbered_bam(16, x=-20), "MTANG12.BAM": numbered_bam(16, x=20),
                                          "MTANG13.BAM": filler})
     tree = mount(mod)
-    repaint(tree / "mtan/default/walk/e/000.png", {(15, 2): 77, (-20, -2): 0})
+    repaint(tree / "mtan/default/walk/e/000.png", {(15, 2): 77, (-21, -2): 0})
     tree.sync()
-    assert stored(mod / "MTANG11.BAM").cycle(4)[0] == drawing(4, x=-20) | {(-15, 2): 77}
+    assert stored(mod / "MTANG11.BAM").cycle(4)[0] == drawing(4, x=-20) | {(-16, 2): 77}
     assert stored(mod / "MTANG12.BAM").cycle(4)[0].keys() == drawing(4, x=20).keys() - {(20, -2)}
     assert (mod / "MTANG13.BAM").read_bytes() == filler
 

@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             abort();
         SCOPED Bitmap *now = bitmap_crop(was);
         bitmap_mirror(now);
-        SCOPED Bitmap *whole = sprite->kind->complete(sprite, frame, was, now);
+        SCOPED Bitmap *whole = sprite->kind->complete(sprite, was, now);
         SCOPED Blob *patch = blob_new();
         patch_set_frame(patch, frame, whole);
         SCOPED Blob *rebuilt = sprite_rebuild(sprite, bytes_of(patch), &error);

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Error error;
     SCOPED Blob *content = blob_copy((Bytes){data, size});
-    SCOPED Bmp *ramps = bmp_read(content, &error);
+    SCOPED Picture *ramps = bmp_read(bytes_of(content), &error);
     if (ramps)
         drop(plt_natural_palette(ramps));
     Plt plt;

@@ -273,7 +273,7 @@ static void what_cannot_be_rebuilt_is_refused_at_the_save(void **state)
     assert_contains(error.text, "colour 9 is the transparent one");
 }
 
-static Bmp *fail_to_load(void *code, Name name, Error *error)
+static Picture *fail_to_load(void *code, Name name, Error *error)
 {
     return FAIL_NULL(error, *(int *)code, "%s", name);
 }

@@ -30,7 +30,7 @@ static inline size_t rect_index(Rect rect, int x, int y)
 
 /* Empty rectangles do not count. */
 Rect rect_union(Rect a, Rect b);
-/* Reflected about the ground point's column. */
+/* Column x goes to -1 - x, as in the engines: a plain flip of a canvas. */
 Rect rect_mirrored(Rect rect);
 /* Holds a frame to the limits on its sides and its distance. Empty ones pass. */
 bool rect_check(Rect rect, Error *error);

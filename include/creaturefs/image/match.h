@@ -4,6 +4,16 @@
 #include "creaturefs/image/picture.h"
 #include "creaturefs/image/sprite.h"
 
+#define FAINTEST_VISIBLE 64
+#define DENSEST_SHADOW 223
+#define LIGHTEST_SHADOW 64
+
+static inline bool may_be_shadow(Colour colour)
+{
+    return colour.a >= FAINTEST_VISIBLE && colour.a <= DENSEST_SHADOW &&
+           MAX(colour.r, MAX(colour.g, colour.b)) < LIGHTEST_SHADOW;
+}
+
 typedef struct Matcher Matcher;
 
 /* Borrows both. In a new frame nothing is protected, so invisible markers are taken too. */
@@ -12,6 +22,5 @@ Matcher *matcher_new(const Picture *picture, const Palette *palette, bool is_new
 Pixel matcher_pixel(Matcher *matcher, int x, int y, Pixel was);
 /* How many pixels so far got a colour that is far from the one painted. */
 size_t matcher_poor_count(const Matcher *matcher);
-
-/* Replaces the paint of a stock palette by a picture's colours. Returns how many edits it made. */
-size_t palette_edits_for(const Picture *picture, const Palette *palette, ColourEdit *edits);
+/* Whether the picture's indices are taken as they are. */
+bool matcher_takes_indices(const Matcher *matcher);

@@ -3,11 +3,22 @@
 
 #include "creaturefs/image/bitmap.h"
 
-/* An object. Its box places it around the ground point. */
+/* An object. Its box places it around the ground point, and may be moved. */
 typedef struct {
     Rect box;
-    Colour *colours;
+    Colour *colours;  /* row by row from the top, also where it is indexed */
     uint8_t *indices; /* NULL unless it is indexed */
     Colour table[PALETTE_INDEXED_MAX];
     size_t table_count;
 } Picture;
+
+/* Transparent, with the ground point in its middle. Fails for a size that no frame can need. */
+Picture *picture_new(uint32_t width, uint32_t height, bool is_indexed, Error *error);
+/* The smallest box around all that is visible or has an index other than 0. */
+Rect picture_bounds(const Picture *picture);
+
+/* Counted from the top left corner. */
+static inline Colour picture_at(const Picture *picture, int column, int row)
+{
+    return picture->colours[(size_t)row * (size_t)picture->box.width + (size_t)column];
+}

@@ -36,7 +36,7 @@ typedef struct {
     bool (*check)(const Sprite *sprite, const SpriteEdits *edits, Error *error);
     /* Adds to a painted frame what the game needs and an artist does not draw, such as an outline.
      * `was` is what the user started from, or NULL for a new frame. The sprite may be patched. */
-    Bitmap *(*complete)(const Sprite *sprite, size_t frame, const Bitmap *was, const Bitmap *now);
+    Bitmap *(*complete)(const Sprite *sprite, const Bitmap *was, const Bitmap *now);
     size_t most_frames, most_cycles;
     bool owns_palette; /* its colours can be edited */
     /* Told to a user who saves a frame where there is no `rebuild`. */

@@ -47,10 +47,13 @@ static uint8_t shaded(int middle, double light)
 
 /* A shade from the game's table, at `across` of its width; else ours at `light`. Both are 0 to 1.
  */
-static Colour natural_colour(Range range, const Bmp *ramps, double across, double light)
+static Colour natural_colour(Range range, const Picture *ramps, double across, double light)
 {
-    if (ramps && ramps->rows && outfit[range].row < ramps->height)
-        return bmp_pixel(ramps, (int)(across * (ramps->width - 1) + 0.5), outfit[range].row);
+    if (ramps && outfit[range].row < ramps->box.height) {
+        Colour shade =
+            picture_at(ramps, (int)(across * (ramps->box.width - 1) + 0.5), outfit[range].row);
+        return (Colour){shade.r, shade.g, shade.b, 255};
+    }
     Colour middle = outfit[range].middle;
     return (Colour){shaded(middle.r, light), shaded(middle.g, light), shaded(middle.b, light), 255};
 }
@@ -93,7 +96,7 @@ Palette *bam_palette(const Bam *bam, Colouring colouring)
     return palette;
 }
 
-static void fill_ranges(Colour *colours, const Bmp *ramps)
+static void fill_ranges(Colour *colours, const Picture *ramps)
 {
     colours[RANGES_START - 2] = colours[RANGES_START - 1] = (Colour){0, 0, 0, 255};
     Colour *next = colours + RANGES_START;
@@ -106,7 +109,7 @@ static void fill_ranges(Colour *colours, const Bmp *ramps)
     blend_ranges(colours);
 }
 
-static void fill_wide_ranges(Colour *colours, Colouring colouring, const Bmp *ramps)
+static void fill_wide_ranges(Colour *colours, Colouring colouring, const Picture *ramps)
 {
     size_t start = wide_ranges_start(colouring);
     for (size_t i = 0; start + i < BAM_COLOURS; i++) {
@@ -117,8 +120,8 @@ static void fill_wide_ranges(Colour *colours, Colouring colouring, const Bmp *ra
     }
 }
 
-Palette *bam_natural_palette(const Palette *stored, Colouring colouring, const Bmp *ramps,
-                             const Bmp *replacement)
+Palette *bam_natural_palette(const Palette *stored, Colouring colouring, const Picture *ramps,
+                             const Picture *replacement)
 {
     Colour colours[BAM_COLOURS];
     for (size_t i = 0; i < BAM_COLOURS; i++)
@@ -159,7 +162,7 @@ Palette *plt_palette(void)
     return finish_plt_palette(palette);
 }
 
-Palette *plt_natural_palette(const Bmp *ramps)
+Palette *plt_natural_palette(const Picture *ramps)
 {
     Palette *palette = palette_new(PLT_SHADOW + 1);
     for (int i = 0; i < PLT_SHADOW; i++) {

@@ -1,8 +1,7 @@
 /* The palettes of sprites: as they are edited, and in natural colours for previews. */
 #pragma once
 
-#include "infinity/format/bmp.h"
-
+#include "creaturefs/image/picture_file.h"
 #include "creaturefs/infinity/bam.h"
 
 enum { TABLE_RANGES, TABLE_OLD_RANGES, TABLE_WIDE_RANGES, TABLE_DOLLS };
@@ -21,12 +20,12 @@ typedef struct {
 Colouring colouring_of(const Bam *bam, Colouring known);
 Palette *bam_palette(const Bam *bam, Colouring colouring);
 /* `ramps` is the game's table for this kind of false colour; it and `replacement` may be NULL. */
-Palette *bam_natural_palette(const Palette *stored, Colouring colouring, const Bmp *ramps,
-                             const Bmp *replacement);
+Palette *bam_natural_palette(const Palette *stored, Colouring colouring, const Picture *ramps,
+                             const Picture *replacement);
 
 /* Stand-in hues, so that each material and shade has a colour of its own. */
 Palette *plt_palette(void);
-Palette *plt_natural_palette(const Bmp *ramps);
+Palette *plt_natural_palette(const Picture *ramps);
 
 /* The 256 colours of a new BAM, as stored. */
 void paint_stock_colours(Colour *colours);

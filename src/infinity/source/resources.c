@@ -10,7 +10,7 @@
 static void *parse_bmp(Name name, const Blob *content, Error *error)
 {
     (void)name;
-    return bmp_read(content, error);
+    return bmp_read(bytes_of(content), error);
 }
 
 static void *parse_ids(Name name, const Blob *content, Error *error)
@@ -25,7 +25,7 @@ static void *parse_page(Name name, const Blob *content, Error *error)
     return pvrz_read(bytes_of(content), error);
 }
 
-Bmp *load_bmp(Store *store, Name name, Error *error)
+Picture *load_bmp(Store *store, Name name, Error *error)
 {
     return store_parse_if_sound(store, name, parse_bmp, error);
 }

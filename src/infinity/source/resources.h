@@ -1,14 +1,14 @@
 /* The resources besides sprites, read through the cache. */
 #pragma once
 
-#include "infinity/format/bmp.h"
 #include "infinity/format/ids.h"
 #include "infinity/format/pvrz.h"
 
+#include "creaturefs/image/picture_file.h"
 #include "creaturefs/store/store.h"
 
 /* These two log damage. After NULL the caller goes on, unless is_unreadable(error). */
-Bmp *load_bmp(Store *store, Name name, Error *error);
+Picture *load_bmp(Store *store, Name name, Error *error);
 Ids *load_ids(Store *store, Name name, Error *error);
 
 /* A page that is absent counts as damage to the BAM that needs it. */

@@ -60,14 +60,14 @@ static void set_cycle(Sprite *sprite, IeSprite *detail, size_t number, const uin
         detail->pads_cycles[frames[i]] = true;
 }
 
-static Bmp *load_colours(const SpriteInputs *inputs, Name name, Error *error)
+static Picture *load_colours(const SpriteInputs *inputs, Name name, Error *error)
 {
     if (!inputs->load_bmp)
         return FAIL_NULL(error, ENOENT, "%s is not at hand", name);
     return inputs->load_bmp(inputs->context, name, error);
 }
 
-static Bmp *load_table(const SpriteInputs *inputs, int table, Error *error)
+static Picture *load_table(const SpriteInputs *inputs, int table, Error *error)
 {
     return load_colours(inputs, name_of(colour_tables[table]), error);
 }
@@ -100,11 +100,11 @@ static const SpriteKind bam_kind = {
     .owns_palette = true,
 };
 
-static Bmp *load_ramps(const SpriteInputs *inputs, Colouring colouring, Error *error)
+static Picture *load_ramps(const SpriteInputs *inputs, Colouring colouring, Error *error)
 {
     if (colouring.wide_ranges)
         return load_table(inputs, TABLE_WIDE_RANGES, error);
-    Bmp *ramps = load_table(inputs, TABLE_RANGES, error);
+    Picture *ramps = load_table(inputs, TABLE_RANGES, error);
     if (ramps || is_unreadable(error))
         return ramps;
     return load_table(inputs, TABLE_OLD_RANGES, error);
@@ -113,7 +113,7 @@ static Bmp *load_ramps(const SpriteInputs *inputs, Colouring colouring, Error *e
 static bool add_natural_palette(Sprite *sprite, Colouring colouring, const SpriteInputs *inputs,
                                 Error *error)
 {
-    SCOPED Bmp *replacement = NULL;
+    SCOPED Picture *replacement = NULL;
     if (inputs->replacement_palette) {
         replacement = load_colours(inputs, inputs->replacement_palette, error);
         if (!replacement && is_unreadable(error))
@@ -121,7 +121,7 @@ static bool add_natural_palette(Sprite *sprite, Colouring colouring, const Sprit
     }
     if (!replacement && !colouring.false_colour && !colouring.wide_ranges)
         return true;
-    SCOPED Bmp *ramps = load_ramps(inputs, colouring, error);
+    SCOPED Picture *ramps = load_ramps(inputs, colouring, error);
     if (!ramps && is_unreadable(error))
         return false;
     sprite->natural =
@@ -290,7 +290,7 @@ static bool open_plt(Sprite *sprite, const Blob *content, const SpriteInputs *in
     IeSprite *detail = add_detail(sprite, &plt_kind, 1, 1);
     if (!plt_read(bytes_of(object_adopt(sprite, hold(content))), &detail->plt, error))
         return false;
-    SCOPED Bmp *ramps = load_table(inputs, TABLE_DOLLS, error);
+    SCOPED Picture *ramps = load_table(inputs, TABLE_DOLLS, error);
     if (!ramps && is_unreadable(error))
         return false;
     sprite->palette = object_adopt(sprite, plt_palette());

@@ -13,7 +13,7 @@ typedef struct {
     Name replacement_palette; /* or NULL */
     /* Without the first there are no colour tables, and without the second no BAM V2 opens. After
      * NULL from the first the sprite does without, unless is_unreadable(error). */
-    Bmp *(*load_bmp)(void *context, Name name, Error *error);
+    Picture *(*load_bmp)(void *context, Name name, Error *error);
     Pvrz *(*load_page)(void *context, Name name, Error *error);
     void *context;
 } SpriteInputs;

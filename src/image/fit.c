@@ -1,0 +1,235 @@
+/* Median cut, refined by k-means. All sums are whole numbers, so that every machine gives the same
+ * palette. */
+#include "creaturefs/image/fit.h"
+
+#include "creaturefs/image/match.h"
+#include "creaturefs/image/nearest.h"
+
+#include <string.h>
+
+#define SLOT_BITS 15
+#define SLOT_COUNT (1U << SLOT_BITS)
+#define MOST_BINS (SLOT_COUNT / 2)
+#define REFINEMENTS 6
+
+/* Some pixels, and the sums of their channels. */
+typedef struct {
+    uint64_t count, sums[3];
+} Cluster;
+
+struct Histogram {
+    Picture first; /* only its table */
+    bool has_pictures;
+    /* Colours are told apart exactly, until there are so many that low bits have to be ignored. */
+    Pixel ignored_bits;
+    size_t bin_count;
+    Pixel keys[SLOT_COUNT]; /* 0 in a free slot */
+    Cluster bins[SLOT_COUNT];
+};
+
+static void cluster_add(Cluster *cluster, const Cluster *more)
+{
+    cluster->count += more->count;
+    for (int channel = 0; channel < 3; channel++)
+        cluster->sums[channel] += more->sums[channel];
+}
+
+static uint8_t mean_of(const Cluster *cluster, int channel)
+{
+    return (uint8_t)((cluster->sums[channel] + cluster->count / 2) / cluster->count);
+}
+
+static Colour mean_colour(const Cluster *cluster)
+{
+    return (Colour){mean_of(cluster, 0), mean_of(cluster, 1), mean_of(cluster, 2), 255};
+}
+
+/* Counting */
+
+Histogram *histogram_new(void)
+{
+    return NEW(Histogram);
+}
+
+static Cluster *bin_of(Histogram *histogram, Colour colour)
+{
+    Pixel key = (pixel_of(colour) & ~histogram->ignored_bits) | 0xFF000000;
+    size_t slot = key * 0x9E3779B1U >> (32 - SLOT_BITS);
+    while (histogram->keys[slot] && histogram->keys[slot] != key)
+        slot = (slot + 1) % SLOT_COUNT;
+    histogram->bin_count += !histogram->keys[slot];
+    histogram->keys[slot] = key;
+    return &histogram->bins[slot];
+}
+
+static Cluster *list_bins(const Histogram *histogram)
+{
+    Cluster *bins = object_new(histogram->bin_count * sizeof *bins);
+    for (size_t slot = 0, count = 0; slot < SLOT_COUNT; slot++)
+        if (histogram->keys[slot])
+            bins[count++] = histogram->bins[slot];
+    return bins;
+}
+
+static void coarsen(Histogram *histogram)
+{
+    SCOPED Cluster *bins = list_bins(histogram);
+    size_t count = histogram->bin_count;
+    memset(histogram->keys, 0, sizeof histogram->keys);
+    memset(histogram->bins, 0, sizeof histogram->bins);
+    histogram->bin_count = 0;
+    histogram->ignored_bits = histogram->ignored_bits << 1 | 0x010101;
+    for (size_t i = 0; i < count; i++)
+        cluster_add(bin_of(histogram, mean_colour(&bins[i])), &bins[i]);
+}
+
+void histogram_add(Histogram *histogram, const Picture *picture)
+{
+    if (!histogram->has_pictures) {
+        memcpy(histogram->first.table, picture->table, sizeof picture->table);
+        histogram->first.table_count = picture->table_count;
+    }
+    histogram->has_pictures = true;
+    for (size_t at = 0, area = rect_area(picture->box); at < area; at++) {
+        Colour colour = picture->colours[at];
+        if (colour.a < FAINTEST_VISIBLE || may_be_shadow(colour))
+            continue;
+        cluster_add(bin_of(histogram, colour), &(Cluster){1, {colour.r, colour.g, colour.b}});
+        if (histogram->bin_count > MOST_BINS)
+            coarsen(histogram);
+    }
+}
+
+/* Median cut */
+
+/* A stretch of the bins, with the cut that would lessen its error most. */
+typedef struct {
+    Cluster *bins;
+    size_t count;
+    Cluster all;
+    uint64_t gain; /* 0 if it cannot be cut */
+    int channel, last_below;
+} Box;
+
+/* By how much the squared error falls when `below` is parted from the rest; at least 1. */
+static uint64_t gain_of(const Cluster *below, const Cluster *all)
+{
+    uint64_t above = all->count - below->count, apart = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        int64_t sixteenths = (int64_t)(16 * below->sums[channel] / below->count) -
+                             (int64_t)(16 * (all->sums[channel] - below->sums[channel]) / above);
+        apart += (uint64_t)(sixteenths * sixteenths);
+    }
+    uint64_t fewer = MIN(below->count, above), share = 256 * (all->count - fewer) / all->count;
+    return 1 + apart * share / 256 * fewer;
+}
+
+static void try_cuts(Box *box, int channel)
+{
+    Cluster levels[256] = {0}, below = {0};
+    for (size_t i = 0; i < box->count; i++)
+        cluster_add(&levels[mean_of(&box->bins[i], channel)], &box->bins[i]);
+    for (int level = 0; level < 256; level++) {
+        cluster_add(&below, &levels[level]);
+        if (!levels[level].count || below.count == box->all.count)
+            continue;
+        uint64_t gain = gain_of(&below, &box->all);
+        if (gain > box->gain) {
+            box->gain = gain;
+            box->channel = channel;
+            box->last_below = level;
+        }
+    }
+}
+
+static Box box_of(Cluster *bins, size_t count)
+{
+    Box box = {.bins = bins, .count = count};
+    for (size_t i = 0; i < count; i++)
+        cluster_add(&box.all, &bins[i]);
+    for (int channel = 0; channel < 3; channel++)
+        try_cuts(&box, channel);
+    return box;
+}
+
+/* Leaves the lower part in `box`, and returns the upper. */
+static Box cut(Box *box)
+{
+    size_t below = 0;
+    for (size_t i = 0; i < box->count; i++) {
+        Cluster bin = box->bins[i];
+        if (mean_of(&bin, box->channel) <= box->last_below) {
+            box->bins[i] = box->bins[below];
+            box->bins[below++] = bin;
+        }
+    }
+    Box upper = box_of(box->bins + below, box->count - below);
+    *box = box_of(box->bins, below);
+    return upper;
+}
+
+static Palette *median_cut(Cluster *bins, size_t bin_count, size_t most)
+{
+    Box boxes[PALETTE_INDEXED_MAX] = {box_of(bins, bin_count)};
+    size_t count = 1;
+    while (count < most) {
+        Box *best = boxes;
+        for (Box *box = boxes; box < boxes + count; box++)
+            best = box->gain > best->gain ? box : best;
+        if (!best->gain)
+            break;
+        boxes[count++] = cut(best);
+    }
+    Palette *colours = palette_new(count);
+    for (size_t i = 0; i < count; i++)
+        colours->swatches[i].colour = mean_colour(&boxes[i].all);
+    return colours;
+}
+
+/* K-means: each colour moves to the middle of the pixels that would get it. */
+static void refine(Palette *colours, const Cluster *bins, size_t bin_count)
+{
+    Cluster clusters[PALETTE_INDEXED_MAX] = {0};
+    SCOPED Nearest *nearest = nearest_new(colours);
+    for (size_t i = 0; i < bin_count; i++)
+        cluster_add(&clusters[nearest_paint(nearest, mean_colour(&bins[i]))], &bins[i]);
+    for (size_t i = 0; i < colours->count; i++)
+        if (clusters[i].count)
+            colours->swatches[i].colour = mean_colour(&clusters[i]);
+}
+
+static Palette *choose_colours(const Histogram *histogram, size_t most)
+{
+    if (!histogram->bin_count || !most)
+        return palette_new(0);
+    SCOPED Cluster *bins = list_bins(histogram);
+    Palette *colours = median_cut(bins, histogram->bin_count, most);
+    for (int round = 0; round < REFINEMENTS && colours->count < histogram->bin_count; round++)
+        refine(colours, bins, histogram->bin_count);
+    return colours;
+}
+
+/* From colours to a palette's entries */
+
+static size_t take_table(const Picture *picture, const Palette *palette, ColourEdit *edits)
+{
+    size_t count = MIN(picture->table_count, palette->count);
+    for (Pixel i = 0; i < count; i++)
+        edits[i] = (ColourEdit){i, picture->table[i]};
+    return count;
+}
+
+size_t histogram_fit(const Histogram *histogram, const Palette *palette, ColourEdit *edits)
+{
+    const Picture *first = &histogram->first;
+    if (palette->transparent < first->table_count && !first->table[palette->transparent].a)
+        return take_table(first, palette, edits);
+    size_t count = 0;
+    for (Pixel i = 0; i < palette->count && count < PALETTE_INDEXED_MAX; i++)
+        if (palette->swatches[i].role == ROLE_PAINT)
+            edits[count++].index = i;
+    SCOPED Palette *colours = choose_colours(histogram, count);
+    for (size_t i = 0; i < colours->count; i++)
+        edits[i].colour = colours->swatches[i].colour;
+    return colours->count;
+}

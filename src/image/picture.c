@@ -1,0 +1,39 @@
+#include "creaturefs/image/picture.h"
+
+#include "creaturefs/base/limits.h"
+
+/* The largest canvas that frames can need, with room for the offsets of cels. */
+#define LONGEST_SIDE (4 * LIMIT_FRAME_DISTANCE)
+
+Picture *picture_new(uint32_t width, uint32_t height, bool is_indexed, Error *error)
+{
+    if (width > LONGEST_SIDE || height > LONGEST_SIDE ||
+        (uint64_t)width * height * sizeof(Colour) > LIMIT_RESOURCE)
+        return FAIL_NULL(error, EFBIG, "%u by %u pixels is larger than any frame can be", width,
+                         height);
+    Picture *picture = NEW(Picture);
+    picture->box = (Rect){-(int)(width / 2), -(int)(height / 2), (int)width, (int)height};
+    picture->colours = object_alloc(picture, rect_area(picture->box), sizeof(Colour));
+    if (is_indexed)
+        picture->indices = object_alloc(picture, rect_area(picture->box), 1);
+    return picture;
+}
+
+static bool is_blank(const Picture *picture, size_t at)
+{
+    return !picture->colours[at].a && !(picture->indices && picture->indices[at]);
+}
+
+Rect picture_bounds(const Picture *picture)
+{
+    Rect box = picture->box, bounds = {0};
+    for (int y = box.y; y < box.y + box.height; y++) {
+        size_t row = rect_index(box, box.x, y), first = 0, end = (size_t)box.width;
+        while (first < end && is_blank(picture, row + first))
+            first++;
+        while (first < end && is_blank(picture, row + end - 1))
+            end--;
+        bounds = rect_union(bounds, (Rect){box.x + (int)first, y, (int)(end - first), 1});
+    }
+    return bounds;
+}
