@@ -94,6 +94,20 @@ static void the_cache_drops_what_was_used_longest_ago(void **state)
     }
 }
 
+static void the_cache_keeps_a_pinned_type_whatever_its_bound(void **state)
+{
+    (void)state;
+    static const CacheType pinned = {.build = build_recipe, .is_pinned = true};
+    Error error;
+    SCOPED Cache *cache = cache_new(1);
+    Recipe roster = {cache, .key = 0};
+    assert_true(obtain(&pinned, &roster, &error));
+    for (uint64_t key = 0; key < 20; key++)
+        assert_true(obtain(&forgetful, &(Recipe){cache, .key = key}, &error));
+    assert_true(obtain(&pinned, &roster, &error));
+    assert_int_equal(roster.builds, 1);
+}
+
 static void the_cache_builds_once_for_each_type_and_key(void **state)
 {
     (void)state;
@@ -312,6 +326,7 @@ int main(void)
         cmocka_unit_test(a_reader_fails_for_good_and_says_where),
         cmocka_unit_test(a_map_agrees_with_an_array),
         cmocka_unit_test(the_cache_drops_what_was_used_longest_ago),
+        cmocka_unit_test(the_cache_keeps_a_pinned_type_whatever_its_bound),
         cmocka_unit_test(the_cache_builds_once_for_each_type_and_key),
         cmocka_unit_test(the_cache_remembers_no_failure_but_damage),
         cmocka_unit_test(the_cache_keeps_nothing_built_during_a_read_error),
