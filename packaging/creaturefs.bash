@@ -23,6 +23,7 @@ _creaturefs() {
     elif [[ $current == -* ]]; then
         case $command in
         export) _creaturefs_offer -W "--only -o" -- "$current" ;;
+        check) _creaturefs_offer -W "--strict -o" -- "$current" ;;
         undo) _creaturefs_offer -W "--all" -- "$current" ;;
         *) _creaturefs_offer -W "-f -o --help --version" -- "$current" ;;
         esac

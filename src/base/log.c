@@ -21,7 +21,7 @@ static const char *const level_names[] = {
 static struct {
     Blob *text, *copy;
     Map *said;
-    size_t damage_count;
+    size_t damage_count, warning_count;
     void (*echo)(LogLevel level, const char *text);
 } state;
 
@@ -44,6 +44,7 @@ static void add(LogLevel level, Blob *line)
     state.damage_count += level == LOG_DAMAGE;
     if (state.copy)
         blob_printf(state.copy, ECHO_FORMAT, level_names[level], blob_text(line));
+    state.warning_count += level == LOG_WARNING;
     if (state.echo)
         state.echo(level, blob_text(line));
     else
@@ -93,4 +94,9 @@ Bytes log_text(void)
 size_t log_damage_count(void)
 {
     return state.damage_count;
+}
+
+size_t log_warning_count(void)
+{
+    return state.warning_count;
 }

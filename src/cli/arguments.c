@@ -133,6 +133,8 @@ static bool take_option(Arguments *arguments, char ***next, Error *error)
         arguments->store.read_only = true;
     else if (strcmp(word, "--all") == 0)
         arguments->all = true;
+    else if (strcmp(word, "--strict") == 0)
+        arguments->strict = true;
     else if (strcmp(word, "-s") != 0) /* single-threaded, as we always are */
         return FAIL(error, EINVAL, "unknown option %s", word);
     return true;

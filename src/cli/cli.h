@@ -26,7 +26,7 @@ typedef struct {
     Setting *settings;
     StoreOptions store; /* the command sets its sources */
     Blob *fuse_options;
-    bool foreground, all, help, version;
+    bool foreground, all, strict, help, version;
 } Arguments;
 
 Arguments *arguments_parse(char **words, Error *error);

@@ -15,6 +15,7 @@ enum {
     TAKES_FUSE_OPTIONS = 1,
     TAKES_ONLY = 2,
     TAKES_ALL = 4,
+    TAKES_STRICT = 64,
     /* The first release took this command's word for a SOURCE. */
     YIELDS_TO_SOURCE = 256,
 };
@@ -35,8 +36,8 @@ static const Command commands[] = {
     {"sync", "sync MOUNTPOINT", "finish pending repacks", 1, 1, 0, command_sync},
     {"export", "export [--only GLOB] SOURCE... DIR", "write the tree as plain files", 2, SIZE_MAX,
      TAKES_ONLY, command_export},
-    {"check", "check SOURCE...", "decode everything, name what is damaged", 1, SIZE_MAX, 0,
-     command_check},
+    {"check", "check [--strict] SOURCE...", "name what is damaged, or would not play", 1, SIZE_MAX,
+     TAKES_STRICT, command_check},
     {"log", "log MOUNTPOINT|SOURCE", "list the changes made, newest first", 1, SIZE_MAX, 0,
      command_log},
     {"undo", "undo [--all] MOUNTPOINT|SOURCE", "take back the last change, or all", 1, SIZE_MAX,
@@ -129,6 +130,7 @@ static bool check_usage(const Command *command, Arguments *arguments, Error *err
                 arguments->word_count <= command->most_words &&
                 (!arguments->foreground || command->takes & TAKES_FUSE_OPTIONS) &&
                 (!arguments->glob_count || command->takes & TAKES_ONLY) &&
+                (!arguments->strict || command->takes & TAKES_STRICT) &&
                 (!arguments->all || command->takes & TAKES_ALL);
     return fits || FAIL(error, EINVAL, "usage: creaturefs %s", command->usage);
 }

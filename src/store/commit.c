@@ -47,6 +47,7 @@ static bool end_batch(Disk *disk, Error *error)
 bool store_end_burst(Store *store, Error *error)
 {
     Disk *disk = store->disk;
+    part_from_before(disk); /* for those who keep a hold on it */
     drop(disk->before_burst);
     disk->before_burst = NULL;
     disk->burst_bytes = 0;

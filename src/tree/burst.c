@@ -1,6 +1,7 @@
 #include "internal.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/base/log.h"
 #include "creaturefs/tree/burst.h"
 
 /* An object: what the saves of the running burst have done. */
@@ -10,14 +11,29 @@ typedef struct Burst {
     Map *editors; /* the processes that made those saves */
 } Burst;
 
+/* Logs what the burst, which has ended, made go wrong in the game. Its saves are judged together,
+ * since a creature is in pieces while its files are being copied in. */
+static void close_burst(Tree *tree)
+{
+    SCOPED Burst *burst = tree->burst;
+    tree->burst = NULL;
+    if (!burst)
+        return;
+    Error error;
+    SCOPED Strings *changed = store_written(burst->before->store), *warnings = NEW(Strings);
+    if (!forecast_change(burst->before, tree, changed, warnings, &error))
+        log_line(LOG_WARNING, "cannot tell whether the last saves will play: %s", error.text);
+    for (size_t i = 0; i < warnings->count; i++)
+        log_line(LOG_WARNING, "%s", warnings->items[i]);
+}
+
 /* NULL if none is running. An undo or another program may have ended it. Borrowed. */
 static Burst *running_burst(Tree *tree)
 {
     Store *before = store_before_burst(tree->store);
     if (tree->burst && tree->burst->before->store == before)
         return tree->burst;
-    drop(tree->burst);
-    tree->burst = NULL;
+    close_burst(tree);
     if (!before)
         return NULL;
     Burst *burst = tree->burst = NEW(Burst);
@@ -133,7 +149,7 @@ bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error)
 
 bool tree_end_burst(Tree *tree, Error *error)
 {
-    drop(tree->burst);
-    tree->burst = NULL;
-    return store_end_burst(tree->store, error);
+    bool is_stored = store_end_burst(tree->store, error);
+    close_burst(tree);
+    return is_stored;
 }

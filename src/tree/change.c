@@ -164,8 +164,24 @@ bool change_save(Change *change, SaveRequest *request, Error *error)
     return change_edit(change, request, save_path, &(PathSave){change, request}, error);
 }
 
+bool change_forecast(Change *change, Error *error)
+{
+    Tree *working = change->working;
+    Store *latest = store_latest(working->store);
+    SCOPED Tree *before = tree_view(working, latest, latest);
+    SCOPED Strings *changed = store_differences(working->store, error);
+    Strings *found = object_adopt(change, NEW(Strings));
+    if (!changed || !forecast_change(before, working, changed, found, error))
+        return false;
+    for (size_t i = 0; i < found->count; i++)
+        APPEND(change, change->warnings, change->warning_count) = found->items[i];
+    return true;
+}
+
 bool change_store(Change *change, const char *title, CommitMode mode, Error *error)
 {
+    if (mode == COMMIT_ALONE && !change_forecast(change, error))
+        return false;
     if (!store_commit(change->working->store, title, mode, error))
         return false;
     for (size_t i = 0; i < change->warning_count; i++)

@@ -18,3 +18,4 @@ void log_set_echo(void (*echo)(LogLevel level, const char *text));
 void log_copy_into(Blob *copy);
 Bytes log_text(void);
 size_t log_damage_count(void);
+size_t log_warning_count(void);

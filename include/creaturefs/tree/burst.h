@@ -14,5 +14,5 @@
 bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error);
 /* Only judges the content. */
 bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error);
-/* Shows the batch's pictures and repacks them. */
+/* Shows the batch's pictures, repacks them, and logs what the burst made go wrong in the game. */
 bool tree_end_burst(Tree *tree, Error *error);

@@ -38,7 +38,10 @@ bool change_save(Change *change, SaveRequest *request, Error *error);
 typedef bool (*ChangeEdit)(Save *save, void *context, Error *error);
 bool change_edit(Change *change, SaveRequest *request, ChangeEdit edit, void *context,
                  Error *error);
-/* Stores it, all or nothing, and logs its warnings. */
+/* Adds the warnings of what it would make go wrong in the game (forecast.h). */
+bool change_forecast(Change *change, Error *error);
+/* Stores it, all or nothing, and logs its warnings. With COMMIT_ALONE those of change_forecast are
+ * among them; a burst's come when it ends. */
 bool change_store(Change *change, const char *title, CommitMode mode, Error *error);
 
 /* FOUND if saving under this name means anything to the game: it is a node of that type, or would

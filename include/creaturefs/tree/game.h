@@ -2,6 +2,7 @@
 #pragma once
 
 #include "creaturefs/tree/catalogue.h"
+#include "creaturefs/tree/forecast.h"
 #include "creaturefs/tree/save.h"
 #include "creaturefs/tree/sequence.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     bool (*check)(Tree *tree, Name name, const Blob *content, Error *error);
     /* A sprite file with no frames, for mkdir. NULL if none can be made. */
     Blob *(*blank)(void);
+    /* Optional: as Game.forecast, for what depends on no creature. The resource exists. */
+    bool (*forecast)(Tree *tree, Name name, Forecast *forecast, Error *error);
 } ResourceType;
 
 /* A -o option of one game, read with store_setting. */
@@ -48,6 +51,10 @@ typedef struct {
     const SequenceKind *portrait;
     /* Optional: see import/maker.h. Without it, an import only changes what is there. */
     const struct Maker *maker;
+    /* Optional: warns of what would go wrong in the game (forecast.h). A change asks about the
+     * creatures that list one of its resources, in any role. It passes over damage, and fails only
+     * for what cannot be read just now. */
+    bool (*forecast)(Tree *tree, const Creature *creature, Forecast *forecast, Error *error);
 
     /* `content` is that of name->file, but may be newer than the store shows. The sprite may adopt
      * a hold on it. The caller names the file in an error. Neither this nor the next function asks
