@@ -4,6 +4,7 @@
 #include "resource_types.h"
 
 #include "infinity/creature/census.h"
+#include "infinity/making/forecasts.h"
 #include "infinity/source/key_source.h"
 #include "infinity/source/resources.h"
 #include "infinity/source/sources.h"
@@ -61,6 +62,7 @@ const Game infinity_game = {
     .types = infinity_types,
     .check_name = infinity_check_name,
     .catalogue = infinity_catalogue,
+    .forecast = infinity_forecast,
     .list = infinity_list,
     .lookup = infinity_lookup,
     .portrait = &infinity_portrait,

@@ -3,6 +3,7 @@
 #include "infinity/creature/slot.h"
 #include "infinity/format/ids.h"
 #include "infinity/format/pvrz.h"
+#include "infinity/making/forecasts.h"
 #include "infinity/view/sprites.h"
 
 #include "creaturefs/image/picture_file.h"
@@ -45,7 +46,7 @@ static bool check_page(Tree *tree, Name name, const Blob *content, Error *error)
 }
 
 const ResourceType infinity_types[] = {
-    {"BAM", .is_sprite = true, .blank = infinity_blank_bam},
+    {"BAM", .is_sprite = true, .blank = infinity_blank_bam, .forecast = infinity_forecast_bam},
     {"PLT", .is_sprite = true},
     {"BMP", .check = check_bmp},
     {"IDS", .check = check_ids},

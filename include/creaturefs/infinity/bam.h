@@ -40,6 +40,7 @@ Bam *bam_read(const Blob *content, Error *error);
 int bam_count_cycles(Bytes bytes);
 /* Fills width * height indices. Those past the end of the file are transparent. */
 void bam_decode(const Bam *bam, size_t frame, Pixel *pixels);
+bool bam_uses_index(const Bam *bam, uint8_t index);
 
 static inline Rect bam_frame_box(const BamFrame *frame)
 {

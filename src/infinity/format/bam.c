@@ -124,14 +124,19 @@ int bam_first_green(const Bam *bam)
     return -1;
 }
 
+bool bam_uses_index(const Bam *bam, uint8_t index)
+{
+    for (size_t i = 0; i < bam->frame_count; i++)
+        for (BamRuns runs = runs_of(bam, &bam->frames[i]); runs_next(&runs);)
+            if (runs.index == index)
+                return true;
+    return false;
+}
+
 uint8_t bam_find_transparent(const Bam *bam)
 {
     int green = bam_first_green(bam);
-    for (size_t i = 0; green > 0 && i < bam->frame_count; i++)
-        for (BamRuns runs = runs_of(bam, &bam->frames[i]); runs_next(&runs);)
-            if (runs.index == green)
-                return runs.index;
-    return 0;
+    return green > 0 && bam_uses_index(bam, (uint8_t)green) ? (uint8_t)green : 0;
 }
 
 Bam *bam_read(const Blob *content, Error *error)
