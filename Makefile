@@ -12,7 +12,7 @@ ifeq ($(FLAVOUR),fuzz)
 CC := clang
 endif
 
-LIBRARIES := fuse3 zlib inih spng expat sqlite3 libmd jansson
+LIBRARIES := fuse3 zlib inih spng expat sqlite3 libmd jansson libzip libdeflate
 CFLAGS ?= -O2 -ftree-vectorize -g -fstack-protector-strong
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 SOURCE_FLAGS := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCREATUREFS_VERSION='"$(VERSION)"' -Iinclude -Isrc \
