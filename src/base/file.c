@@ -61,6 +61,8 @@ bool file_read_into(const File *file, uint64_t offset, void *target, size_t size
 {
     if (!check_range(file, offset, size, error))
         return false;
+    if (file->read)
+        return file->read(file, offset, target, size, error);
     for (size_t done = 0; done < size;) {
         ssize_t got =
             pread(file->descriptor, (char *)target + done, size - done, (off_t)(offset + done));

@@ -64,8 +64,7 @@ Name name_format(const char *format, ...)
     return name_of(blob_text(text));
 }
 
-/* The length of the well-formed UTF-8 character of two or more bytes at the start, or 0. */
-static size_t wide_character_length(const uint8_t *at, size_t left)
+size_t wide_character_length(const uint8_t *at, size_t left)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     size_t length = at[0] >= 0xF8   ? 0

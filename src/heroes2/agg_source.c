@@ -153,4 +153,5 @@ static bool stage(Source *source, Replacement *replacements, size_t count, Trans
     return written;
 }
 
-const SourceKind agg_source = {"agg", open_archive, find, list, size_of, read_entry, stage};
+const SourceKind agg_source = {"agg",   open_archive, find,          list,
+                               size_of, read_entry,   .stage = stage};

@@ -2,12 +2,13 @@
 
 #include "claim.h"
 #include "resource_types.h"
+#include "sources.h"
 
 #include "infinity/creature/census.h"
 #include "infinity/making/forecasts.h"
+#include "infinity/mods/mod.h"
 #include "infinity/source/key_source.h"
 #include "infinity/source/resources.h"
-#include "infinity/source/sources.h"
 #include "infinity/view/catalogue.h"
 #include "infinity/view/folders.h"
 #include "infinity/view/sprites.h"
@@ -47,6 +48,11 @@ static bool sprite_context(Tree *tree, const SpriteName *name, uint64_t *hash, E
     return true;
 }
 
+static void start(Tree *tree)
+{
+    store_warn_of_barren_sources(tree->store);
+}
+
 static const SourceKind *const archive_kinds[] = {&key_source, NULL};
 
 const Game infinity_game = {
@@ -56,11 +62,14 @@ const Game infinity_game = {
               .add_layers = infinity_add_layers,
               .apply_patch = infinity_apply_patch,
               .is_resource = infinity_is_resource,
+              .first_folder = MOD_FIRST_FOLDER,
+              .unsearched_folder = MOD_UNSEARCHED_FOLDER,
               /* The Enhanced Editions on Linux find no others. */
               .is_lower_case = any_name},
     .claim = infinity_claim,
     .types = infinity_types,
     .check_name = infinity_check_name,
+    .start = start,
     .catalogue = infinity_catalogue,
     .forecast = infinity_forecast,
     .list = infinity_list,

@@ -1,12 +1,19 @@
 #include "resource_types.h"
 
 #include "infinity/creature/slot.h"
+#include "infinity/format/cre.h"
 #include "infinity/format/ids.h"
+#include "infinity/format/itm.h"
 #include "infinity/format/pvrz.h"
+#include "infinity/format/table.h"
 #include "infinity/making/forecasts.h"
+#include "infinity/source/key.h"
 #include "infinity/view/sprites.h"
 
 #include "creaturefs/image/picture_file.h"
+
+#include "creaturefs/base/log.h"
+#include "creaturefs/image/png.h"
 
 #include <string.h>
 
@@ -45,13 +52,59 @@ static bool check_page(Tree *tree, Name name, const Blob *content, Error *error)
     return page;
 }
 
+static bool check_plt(Tree *tree, Name name, const Blob *content, Error *error)
+{
+    (void)tree;
+    (void)error;
+    if (bam_has_signature(bytes_of(content)))
+        log_once(LOG_WARNING, "%s: it holds a BAM, so the game draws no paper doll from it", name);
+    return true;
+}
+
+static bool check_cre(Tree *tree, Name name, const Blob *content, Error *error)
+{
+    (void)tree;
+    (void)name;
+    SCOPED Cre *cre = cre_read(bytes_of(content), error);
+    return cre && (!cre->damage || FAIL(error, EDAMAGED, "%s", cre->damage));
+}
+
+static bool check_itm(Tree *tree, Name name, const Blob *content, Error *error)
+{
+    (void)tree;
+    (void)name;
+    SCOPED Itm *item = itm_read(bytes_of(content), error);
+    return item;
+}
+
+static bool check_table(Tree *tree, Name name, const Blob *content, Error *error)
+{
+    (void)tree;
+    (void)name;
+    SCOPED Table *table = table_read(bytes_of(content), error);
+    return table;
+}
+
+static bool check_png(Tree *tree, Name name, const Blob *content, Error *error)
+{
+    (void)tree;
+    (void)name;
+    SCOPED Picture *picture = png_read(bytes_of(content), error);
+    return picture;
+}
+
 const ResourceType infinity_types[] = {
     {"BAM", .is_sprite = true, .blank = infinity_blank_bam, .forecast = infinity_forecast_bam},
-    {"PLT", .is_sprite = true},
+    {"PLT", .is_sprite = true, .check = check_plt},
     {"BMP", .check = check_bmp},
     {"IDS", .check = check_ids},
     {"INI", .check = check_ini},
     {"PVRZ", .check = check_page},
+    {"CRE", .check = check_cre},
+    {"ITM", .check = check_itm},
+    {"2DA", .check = check_table, .only_name = RANDOM_COLOURS_TABLE},
+    {"2DA", .check = check_table, .only_name = AVATARS_TABLE},
+    {"PNG", .check = check_png, .only_name = GEMRB_RANGES_PICTURE},
     {0},
 };
 

@@ -103,6 +103,9 @@ static bool plan_save(Commit *commit, Store *fork, Name name, Error *error)
     if (!earlier || !find_base(disk, level->source, earlier, &base, error))
         return false;
     Place place = {name, name_of(level->source->kind->name), level->source->path};
+    if (level->source->kind->folder_of)
+        place = (Place){name, name_of(folder_source.name),
+                        level->source->kind->folder_of(level->source, name)};
     commit->earlier[commit->count] = earlier;
     commit->saves[commit->count++] =
         object_adopt(commit, pending_new(place, base, store_copy_of(fork, name)->content));

@@ -2,6 +2,8 @@
 
 #include "creaturefs/base/path.h"
 
+#include <strings.h>
+
 Claim claim_on_files(const char *folder, Claim (*claim_file)(const char *path))
 {
     Error unlisted;
@@ -18,7 +20,8 @@ Claim claim_on_files(const char *folder, Claim (*claim_file)(const char *path))
 const ResourceType *resource_type(const ResourceType *types, const char *name)
 {
     for (; types->extension; types++)
-        if (has_extension(name, types->extension))
+        if (types->only_name ? strcasecmp(name, types->only_name) == 0
+                             : has_extension(name, types->extension))
             return types;
     return NULL;
 }

@@ -104,8 +104,8 @@ static bool pack_stage(Source *source, Replacement *replacements, size_t count,
            transaction_put(transaction, source->path, bytes_of(lines), error);
 }
 
-static const SourceKind pack_source = {"pack",    pack_open, pack_find, pack_list,
-                                       pack_size, pack_read, pack_stage};
+static const SourceKind pack_source = {"pack",    pack_open, pack_find,          pack_list,
+                                       pack_size, pack_read, .stage = pack_stage};
 
 static bool is_text(Name name)
 {
@@ -132,7 +132,7 @@ static Blob *append_patch(const Blob *content, Bytes patch, Error *error)
 }
 
 static const SourceKind *const kinds[] = {&pack_source, NULL};
-static const StoreRules rules = {"mock", kinds, add_layers, is_text, NULL, append_patch};
+static const StoreRules rules = {"mock", kinds, add_layers, is_text, .apply_patch = append_patch};
 
 /* Fixtures */
 

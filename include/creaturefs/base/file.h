@@ -4,10 +4,13 @@
 #include "creaturefs/base/blob.h"
 
 /* An object: a regular file, open for reading until it is dropped. */
-typedef struct {
+typedef struct File {
     int descriptor;
     uint64_t size;
     const char *path;
+    /* Reads in place of the descriptor, in a file that lies within another. The range is checked.
+     */
+    bool (*read)(const struct File *file, uint64_t offset, void *target, size_t size, Error *error);
 } File;
 
 File *file_open(const char *path, Error *error);

@@ -17,3 +17,5 @@
 #define LIMIT_NESTING 256
 #define LIMIT_IMPORT_NAMES 1000000
 #define LIMIT_IMPORT_DEPTH 6 /* no path of the tree is longer, so nothing below it is looked at */
+#define LIMIT_MOD_DEPTH 16   /* of the folders in a mod or a ZIP */
+#define LIMIT_MOD_FILES 200000

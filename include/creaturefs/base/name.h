@@ -20,6 +20,10 @@ Name name_of_resource(Bytes raw);
  * for spaces and, unless `keep_underscores`, for underscores. It may be empty. */
 Name name_for_tree(Bytes raw, bool keep_underscores);
 
+/* The length of the UTF-8 character of two or more bytes at `at`; 0 if it is ill-formed or breaks
+ * lines. */
+size_t wide_character_length(const uint8_t *at, size_t left);
+
 /* What follows the last dot, or "". Borrowed from `name`. */
 const char *name_extension(const char *name);
 /* Ignores case. */

@@ -15,6 +15,11 @@ typedef enum {
     RANGE_COUNT,
 } Range;
 
+/* An individual's colours: for each range, a row of the game's colour table. */
+typedef struct {
+    uint16_t rows[RANGE_COUNT];
+} Dye;
+
 #define RANGES_START 4
 #define RANGE_SHADES 12 /* from light to dark */
 

@@ -39,13 +39,25 @@ typedef struct {
     /* Writes the changed files into the transaction. No name is given twice. */
     bool (*stage)(Source *source, Replacement *replacements, size_t count, Transaction *transaction,
                   Error *error);
+    /* Optional: up to `most` first bytes, without inflating the rest. */
+    Blob *(*head)(Source *source, Name name, size_t most, Error *error);
+    /* In place of `stage`: the folder, at or below the source's path, in which a resource lies or
+     * would be made. A change goes to the folder_source there. */
+    Name (*folder_of)(Source *source, Name name);
+    bool is_loose; /* its files were put there one by one, not built into a game's archives */
 } SourceKind;
+
+static inline bool source_kind_is_writable(const SourceKind *kind)
+{
+    return kind->stage || kind->folder_of;
+}
 
 /* An object, which owns or has adopted its `detail`. */
 struct Source {
     const SourceKind *kind;
     Name path;        /* resolved */
     NameFilter shows; /* the store applies it; a source may use it to save work */
+    Name variant;     /* its layer's */
     Store *store;
     void *detail;
     struct Watch *watches;
@@ -59,3 +71,6 @@ bool source_watch(Source *source, const char *path, uint64_t *origin, Error *err
 
 /* Loose files: all in a folder, which need not exist yet, or just one. */
 extern const SourceKind folder_source, file_source;
+/* A folder with its subfolders, and a ZIP, which is never written. Of two files with one name, that
+ * in the rules' `first_folder` counts, then that at the top, then that whose folder sorts first. */
+extern const SourceKind nested_source, zip_file_source;

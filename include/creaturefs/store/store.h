@@ -20,6 +20,8 @@ typedef struct {
     /* A resource with a patch applied (working.h), worked out from these alone. The caller names
      * the resource. NULL if the game's saves make no patches. */
     Blob *(*apply_patch)(const Blob *content, Bytes patch, Error *error);
+    /* Where subfolders are searched: the one whose files win, and a name that is passed over. */
+    const char *first_folder, *unsearched_folder;
 } StoreRules;
 
 typedef struct {
@@ -47,9 +49,13 @@ typedef struct {
     NameFilter takes;
     bool guarded;   /* written only with -o repack */
     bool companion; /* merely found beside a SOURCE: lies below all others, and is not locked */
+    Name variant;   /* the game's own, for the source to read: a language, say */
+    unsigned marks; /* the game's own bits, for store_marks */
 } Layer;
 
 bool store_add(Store *store, Layer layer, Error *error);
+/* Whether a loose file of this name counts. */
+bool store_is_resource(const Store *store, Name name);
 bool any_name(Name name); /* a NameFilter */
 
 /* Borrows its arguments. A writable store takes the lock and finishes what a crash left; one whose
@@ -79,6 +85,12 @@ void *store_parse(Store *store, Name name, ResourceParser parse, Error *error);
 void *store_parse_if_sound(Store *store, Name name, ResourceParser parse, Error *error);
 /* The source that holds a resource on disk, or NULL. Borrowed until the next change. */
 Source *store_source_of(Store *store, Name name);
+/* At least the `size` first bytes, if it has so many. An archive inflates no more than it must. */
+Blob *store_read_head(Store *store, Name name, size_t size, Error *error);
+/* The marks of the layer that holds a resource on disk or, for NULL, of all layers. */
+unsigned store_marks(Store *store, Name name);
+/* Logs each SOURCE that has files, but no resource among them. */
+void store_warn_of_barren_sources(Store *store);
 
 /* Changing: see working.h for saves. What returns true is on disk. */
 

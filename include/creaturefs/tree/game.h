@@ -16,6 +16,7 @@ typedef struct {
     Blob *(*blank)(void);
     /* Optional: as Game.forecast, for what depends on no creature. The resource exists. */
     bool (*forecast)(Tree *tree, Name name, Forecast *forecast, Error *error);
+    const char *only_name; /* set if other files with its extension are no resources */
 } ResourceType;
 
 /* A -o option of one game, read with store_setting. */

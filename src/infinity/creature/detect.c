@@ -143,7 +143,7 @@ static int count_files(const RosterBuilder *builder, const char *prefix, const c
 static bool is_loose(Store *store, Name file)
 {
     const Source *source = store_source_of(store, file);
-    return !source || source->kind == &folder_source || source->kind == &file_source;
+    return !source || source->kind->is_loose;
 }
 
 /* Icons and scenery have such names by accident, but not a cycle for each side. */

@@ -30,12 +30,11 @@ static void read_table(Bif *bif, size_t file_count)
     }
 }
 
-Bif *bif_open(const char *path, Error *error)
+static Bif *read_archive(Container *container, Error *error)
 {
     SCOPED Bif *bif = NEW(Bif);
-    bif->container = object_adopt(bif, container_open(path, error));
-    if (!bif->container)
-        return NULL;
+    const char *path = container->path;
+    bif->container = object_adopt(bif, hold(container));
     bif->header = object_adopt(bif, container_read(bif->container, 0, BIF_HEADER_SIZE, error));
     if (!bif->header)
         return NULL;
@@ -60,6 +59,22 @@ Bif *bif_open(const char *path, Error *error)
     bif->member_count = (size_t)(files + tilesets);
     read_table(bif, (size_t)files);
     return hold(bif);
+}
+
+Bif *bif_open(const char *path, Error *error)
+{
+    SCOPED Container *container = container_open(path, error);
+    if (!container)
+        return NULL;
+    return read_archive(container, error);
+}
+
+Bif *bif_open_member(const ZipFile *zip, const ZipMember *member, Error *error)
+{
+    SCOPED Container *container = container_open_member(zip, member, error);
+    if (!container)
+        return NULL;
+    return read_archive(container, error);
 }
 
 const BifMember *bif_find(const Bif *bif, unsigned number, Error *error)

@@ -26,6 +26,7 @@ typedef struct {
 
 /* Errors name the archive. */
 Bif *bif_open(const char *path, Error *error);
+Bif *bif_open_member(const ZipFile *zip, const ZipMember *member, Error *error);
 /* A file that lies within the archive. Borrowed. */
 const BifMember *bif_find(const Bif *bif, unsigned number, Error *error);
 

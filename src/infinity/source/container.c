@@ -31,6 +31,10 @@ const File *container_file(Container *container, Error *error)
 {
     if (container->file)
         return container->file;
+    if (container->zip) {
+        container->file = zipfile_open_member(container->zip, container->member, error);
+        return container->file;
+    }
     SCOPED File *file = file_open(container->path, error);
     FileFacts facts;
     if (!file || !file_examine(container->path, &facts, error))
@@ -64,24 +68,35 @@ static bool read_header(Container *container, Bytes head, Error *error)
                 container->size);
 }
 
+static bool start(Container *container, Error *error)
+{
+    object_on_destroy(container, destroy);
+    const File *file = container_file(container, error);
+    if (!file)
+        return false;
+    container->path = object_adopt(container, text_format("%s", file->path));
+    SCOPED Blob *head = file_read(file, 0, MIN(file->size, LONGEST_HEADER), error);
+    return head &&
+           (read_header(container, bytes_of(head), error) || FAIL_IN(error, "%s", container->path));
+}
+
 Container *container_open(const char *path, Error *error)
 {
     SCOPED Container *container = NEW(Container);
-    object_on_destroy(container, destroy);
-    container->path = object_adopt(container, text_format("%s", path));
     FileFacts facts;
     if (!file_examine(path, &facts, error))
         return NULL;
+    container->path = path;
     container->stamp = facts.stamp;
-    const File *file = container_file(container, error);
-    if (!file)
-        return NULL;
-    SCOPED Blob *head = file_read(file, 0, MIN(file->size, LONGEST_HEADER), error);
-    if (!head)
-        return NULL;
-    if (!read_header(container, bytes_of(head), error))
-        return FAIL_IN_NULL(error, "%s", path);
-    return hold(container);
+    return start(container, error) ? hold(container) : NULL;
+}
+
+Container *container_open_member(const ZipFile *zip, const ZipMember *member, Error *error)
+{
+    SCOPED Container *container = NEW(Container);
+    container->zip = object_adopt(container, hold(zip));
+    container->member = member;
+    return start(container, error) ? hold(container) : NULL;
 }
 
 /* Follows the chain of block headers until it covers `offset`. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "creaturefs/base/transaction.h"
+#include "creaturefs/store/zip_file.h"
 
 typedef enum {
     CONTAINER_PLAIN,
@@ -25,6 +26,8 @@ typedef struct {
     const char *path;
     /* The rest is private. */
     uint64_t stamp;
+    const ZipFile *zip; /* that it lies in, as `member`; or NULL */
+    const ZipMember *member;
     ContainerBlock *blocks; /* those found so far */
     size_t block_count;
     File *file;
@@ -35,6 +38,7 @@ typedef struct {
 
 /* Errors name the file. */
 Container *container_open(const char *path, Error *error);
+Container *container_open_member(const ZipFile *zip, const ZipMember *member, Error *error);
 /* Refuses a range that leaves the plain bytes or passes LIMIT_RESOURCE before allocating. */
 Blob *container_read(Container *container, uint64_t offset, uint64_t size, Error *error);
 /* Gives up the descriptor and the buffers until they are next needed. */

@@ -1,4 +1,5 @@
 #include "install.h"
+#include "talk_source.h"
 
 #include "creaturefs/base/limits.h"
 #include "creaturefs/base/path.h"
@@ -6,8 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-#define USUAL_LANGUAGE "en_US"
 
 typedef enum { IN_GAME, IN_LANGUAGE, IN_USER, PLACE_COUNT } InstallPlace;
 
@@ -131,17 +130,44 @@ static bool add_if_present(Store *store, const char *parent, const char *name, E
     return store_add(store, (Layer){.kind = &folder_source, .path = path}, error);
 }
 
-bool install_add_loose_folders(Store *store, const char *folder, Error *error)
+Install *install_survey(const char *game, Error *error)
 {
-    if (!add_override(store, folder, error))
+    SCOPED Install *install = NEW(Install);
+    install->game = game;
+    install->user = object_adopt(install, find_user_folder(game, error));
+    if (!install->user && is_unreadable(error))
+        return NULL;
+    install->language = object_adopt(install, install_language_folder(game, error));
+    if (!install->language && is_unreadable(error))
+        return NULL;
+    SCOPED char *settings = folder_find(game, "engine.lua", error);
+    if (!settings && is_unreadable(error))
+        return NULL;
+    /* The first releases of the Enhanced Editions had no engine.lua. */
+    install->is_enhanced = settings || install->language;
+    return hold(install);
+}
+
+bool install_add_talk_table(Store *store, const Install *install, Error *error)
+{
+    const char *folders[] = {install->language, install->game};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        if (!folders[i])
+            continue;
+        SCOPED char *path = folder_find(folders[i], TALK_TABLE, error);
+        if (path && store_add(store, (Layer){&talk_source, .path = path}, error))
+            return true;
+        if (is_unreadable(error))
+            return false;
+    }
+    return true;
+}
+
+bool install_add_loose_folders(Store *store, const Install *install, Error *error)
+{
+    if (!add_override(store, install->game, error))
         return false;
-    SCOPED char *user = find_user_folder(folder, error);
-    if (!user && is_unreadable(error))
-        return false;
-    SCOPED char *language = install_language_folder(folder, error);
-    if (!language && is_unreadable(error))
-        return false;
-    const char *places[PLACE_COUNT] = {folder, language, user};
+    const char *places[PLACE_COUNT] = {install->game, install->language, install->user};
     for (size_t i = 0; i < COUNT_OF(loose_folders); i++) {
         const char *place = places[loose_folders[i].place];
         if (place && !add_if_present(store, place, loose_folders[i].name, error))

@@ -3,8 +3,17 @@
 
 #include "creaturefs/store/store.h"
 
+/* An object. Its paths are NULL where the game has no such folder. */
+typedef struct {
+    const char *game, *user, *language;
+    bool is_enhanced;
+} Install;
+
+/* Borrows the game's folder. Fails only for what cannot be read just now. */
+Install *install_survey(const char *game, Error *error);
+bool install_add_talk_table(Store *store, const Install *install, Error *error);
 /* Adds the folders of loose files, lowest first. Changes to archived files go to `override`. */
-bool install_add_loose_folders(Store *store, const char *folder, Error *error);
+bool install_add_loose_folders(Store *store, const Install *install, Error *error);
 
 /* A game need not have what these look for, so after NULL the caller goes on, unless
  * is_unreadable(error). */

@@ -15,8 +15,19 @@ static const struct {
     uint16_t code;
     const char *extension;
 } types[] = {
-    {0x0001, ".BMP"}, {0x0006, ".PLT"},  {0x03E8, ".BAM"},
-    {0x03F0, ".IDS"}, {0x0404, ".PVRZ"}, {0x0802, ".INI"},
+    {0x0001, ".BMP"},  {0x0006, ".PLT"}, {0x03E8, ".BAM"}, {0x03F0, ".IDS"},
+    {0x0404, ".PVRZ"}, {0x0802, ".INI"}, {0x03ED, ".ITM"}, {0x03F1, ".CRE"},
+};
+
+/* Of these kinds a game has a thousand more, which say nothing of creatures. */
+static const struct {
+    uint16_t code;
+    const char *stem, *name;
+} lone_resources[] = {
+    {0x03F4, "RANDCOLR", RANDOM_COLOURS_TABLE},
+    {0x03F4, "AVATARS", AVATARS_TABLE},
+    {0x0003, "PAL16", GEMRB_RANGES_PICTURE},
+    {0x040B, "PAL16", GEMRB_RANGES_PICTURE},
 };
 
 typedef struct {
@@ -95,6 +106,10 @@ static Name name_of_record(const KeyRecord *record)
         memcpy(end, types[i].extension, strlen(types[i].extension) + 1);
         return name_of_resource(bytes_of_text(name));
     }
+    for (size_t i = 0; i < COUNT_OF(lone_resources); i++)
+        if (lone_resources[i].code == record->type &&
+            strcasecmp(lone_resources[i].stem, record->name) == 0)
+            return name_of(lone_resources[i].name);
     return NULL;
 }
 

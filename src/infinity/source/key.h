@@ -5,6 +5,11 @@
 
 #define KEY_SIGNATURE "KEY V1  "
 
+/* The only resources of their kinds that are read. */
+#define RANDOM_COLOURS_TABLE "RANDCOLR.2DA"
+#define AVATARS_TABLE "AVATARS.2DA"
+#define GEMRB_RANGES_PICTURE "PAL16.PNG"
+
 typedef struct {
     Bytes path;     /* as stored, less its NUL; empty if it lies outside the file */
     size_t size_at; /* the offset of the archive's size; 0 where records have none */

@@ -4,7 +4,9 @@
 #include "locator.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
+#include "creaturefs/base/text.h"
 
 #include <string.h>
 
@@ -14,6 +16,7 @@
 /* A file on disk, which several records of the KEY may name. */
 typedef struct {
     Name path;
+    const ZipMember *member; /* in place of the path, within a ZIP */
     uint64_t origin;
     Bif *bif;      /* opened at first need */
     Error *damage; /* remembered, so that finding it costs once; a read error never is */
@@ -21,6 +24,7 @@ typedef struct {
 
 typedef struct {
     const KeyFile *key;
+    const ZipFile *zip; /* that all lies in, or NULL */
     uint64_t origin;
     BifFile **archives; /* for each record of the KEY; NULL if the file is missing */
     Map *by_name;
@@ -45,7 +49,6 @@ static bool locate_archives(Source *source, KeyIndex *index, Error *error)
     if (!locator)
         return false;
     SCOPED Map *by_path = map_new();
-    index->archives = object_alloc(index, index->key->archive_count, sizeof *index->archives);
     for (size_t i = 0; i < index->key->archive_count; i++) {
         Name path = resolve_archive(locator, &index->key->archives[i], error);
         if (!path && is_unreadable(error))
@@ -65,22 +68,48 @@ static bool locate_archives(Source *source, KeyIndex *index, Error *error)
     return true;
 }
 
+static bool read_index(KeyIndex *index, const Blob *content, const char *path, Error *error)
+{
+    const KeyFile *key = index->key = object_adopt(index, key_read(content, error));
+    if (!key)
+        return FAIL_IN(error, "%s", path);
+    index->archives = object_alloc(index, key->archive_count, sizeof *index->archives);
+    /* Of two records with one name the first counts. */
+    index->by_name = object_adopt(index, map_new());
+    for (size_t i = key->resource_count; i--;)
+        map_put(index->by_name, key_of(key->resources[i].name), &key->resources[i]);
+    return true;
+}
+
 static bool open_key(Source *source, Error *error)
 {
     KeyIndex *index = source->detail = object_adopt(source, NEW(KeyIndex));
     if (!source_watch(source, source->path, &index->origin, error))
         return false;
     SCOPED Blob *content = file_load(source->path, error);
-    if (!content)
-        return false;
-    const KeyFile *key = index->key = object_adopt(index, key_read(content, error));
-    if (!key)
-        return FAIL_IN(error, "%s", source->path);
-    /* Of two records with one name the first counts. */
-    index->by_name = object_adopt(index, map_new());
-    for (size_t i = key->resource_count; i--;)
-        map_put(index->by_name, key_of(key->resources[i].name), &key->resources[i]);
-    return locate_archives(source, index, error);
+    return content && read_index(index, content, source->path, error) &&
+           locate_archives(source, index, error);
+}
+
+Source *key_source_in_zip(const ZipFile *zip, const ZipMember *key, Error *error)
+{
+    SCOPED Source *source = NEW(Source);
+    KeyIndex *index = object_adopt(source, NEW(KeyIndex));
+    *source =
+        (Source){&key_source, name_format("%s: %s", zip->file->path, key->path), .detail = index};
+    index->zip = object_adopt(index, hold(zip));
+    SCOPED Blob *content = zipfile_read(zip, key, SIZE_MAX, error);
+    if (!content || !read_index(index, content, source->path, error))
+        return NULL;
+    for (size_t i = 0; i < index->key->archive_count; i++) {
+        SCOPED char *path = text_copy(index->key->archives[i].path);
+        const ZipMember *member = zipfile_find(zip, path);
+        if (!member)
+            continue;
+        index->archives[i] = object_alloc(index, 1, sizeof(BifFile));
+        index->archives[i]->member = member;
+    }
+    return hold(source);
 }
 
 static const KeyResource *resource_named(const KeyIndex *index, Name name)
@@ -131,11 +160,15 @@ static void mark_as_used(KeyIndex *index, Container *container)
 
 static bool fail_missing(const Source *source, const KeyResource *resource, Error *error)
 {
-    const KeyFile *key = ((const KeyIndex *)source->detail)->key;
+    const KeyIndex *index = source->detail;
+    const KeyFile *key = index->key;
     if (resource->archive >= key->archive_count)
         return FAIL(error, ENOENT, "archive %u is missing from the table of %s", resource->archive,
                     source->path);
     Bytes path = key->archives[resource->archive].path;
+    if (index->zip)
+        return FAIL(error, ENOENT, "the archive %.*s is missing from %s", (int)path.size, path.data,
+                    index->zip->file->path);
     return FAIL(error, ENOENT, "the archive %.*s is missing", (int)path.size, path.data);
 }
 
@@ -152,7 +185,9 @@ static const Bif *bif_of(Source *source, const KeyResource *resource, Error *err
         *error = *archive->damage;
         return NULL;
     }
-    if (!archive->bif)
+    if (!archive->bif && archive->member)
+        archive->bif = object_adopt(index, bif_open_member(index->zip, archive->member, error));
+    else if (!archive->bif)
         archive->bif = object_adopt(index, bif_open(archive->path, error));
     if (archive->bif) {
         mark_as_used(index, archive->bif->container);
@@ -176,7 +211,7 @@ static bool size_of(Source *source, Name name, size_t *size, Error *error)
     return true;
 }
 
-Blob *key_source_head(Source *source, Name name, size_t most, Error *error)
+static Blob *read_head(Source *source, Name name, size_t most, Error *error)
 {
     const KeyResource *resource = resource_named(source->detail, name);
     const Bif *bif = bif_of(source, resource, error);
@@ -190,7 +225,7 @@ Blob *key_source_head(Source *source, Name name, size_t most, Error *error)
 
 static Blob *read_member(Source *source, Name name, Error *error)
 {
-    return key_source_head(source, name, SIZE_MAX, error);
+    return read_head(source, name, SIZE_MAX, error);
 }
 
 /* Repacking */
@@ -208,6 +243,26 @@ static bool check_replacement(Source *source, const Replacement *replacement, Er
                     "without -o repack",
                     source->path, replacement->name);
     return archive_of(index, resource) || fail_missing(source, resource, error);
+}
+
+/* A classic game inflates an archive into its cache once, and from then on reads only that copy. */
+static bool warn_of_cached_copy(Source *source, const KeyResource *resource, Error *error)
+{
+    const KeyIndex *index = source->detail;
+    SCOPED Locator *locator = locator_new(source, error);
+    if (!locator)
+        return false;
+    SCOPED char *copy =
+        locator_find_cached(locator, index->key->archives[resource->archive].path, error);
+    if (!copy)
+        return !is_unreadable(error);
+    Name archive = archive_of(index, resource)->path;
+    if (file_guess(copy).stamp != file_guess(archive).stamp)
+        log_once(LOG_WARNING,
+                 "%s is an old copy of %s, and the game reads it instead; delete it to see the "
+                 "change in the game",
+                 copy, archive);
+    return true;
 }
 
 /* Repacks the archive of the first replacement with all that belong to it. */
@@ -238,7 +293,7 @@ static bool repack_archive(Source *source, const Replacement *replacements, size
     for (size_t i = 0; i < index->key->archive_count; i++)
         if (index->archives[i] == archive && index->key->archives[i].size_at)
             put_u32(new_key->data + index->key->archives[i].size_at, size);
-    return true;
+    return warn_of_cached_copy(source, first, error);
 }
 
 static bool stage(Source *source, Replacement *replacements, size_t count, Transaction *transaction,
@@ -270,4 +325,5 @@ const SourceKind key_source = {
     .size = size_of,
     .read = read_member,
     .stage = stage,
+    .head = read_head,
 };

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "creaturefs/store/source.h"
+#include "creaturefs/store/zip_file.h"
 
 extern const SourceKind key_source;
 
-/* Up to `most` first bytes of a resource that the source has, without inflating the rest. */
-Blob *key_source_head(Source *source, Name name, size_t most, Error *error);
+/* The same for a KEY whose archives are members of the ZIP that it lies in. It is no layer: it
+ * watches nothing, and is only read. */
+Source *key_source_in_zip(const ZipFile *zip, const ZipMember *key, Error *error);

@@ -166,3 +166,9 @@ char *locator_find(Locator *locator, Bytes stored_path, Error *error)
     }
     return FAIL_NULL(error, ENOENT, "the archive %s is missing", plain);
 }
+
+char *locator_find_cached(Locator *locator, Bytes stored_path, Error *error)
+{
+    SCOPED char *path = text_format("cache/%.*s", (int)stored_path.size, stored_path.data);
+    return find_file(locator, locator->game, path, error);
+}

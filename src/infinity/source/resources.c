@@ -1,9 +1,7 @@
 #include "resources.h"
-#include "key_source.h"
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/infinity/bam.h"
-#include "creaturefs/store/working.h"
 
 #define ENOUGH_FOR_A_HEADER 1024 /* of a BAMC too, whose stream begins with its code tables */
 
@@ -42,15 +40,6 @@ Pvrz *load_page(Store *store, Name name, Error *error)
     return store_parse(store, name, parse_page, error);
 }
 
-/* At least the header. Of a member of an archive, no more than that is inflated. */
-static Blob *read_head(Store *store, Name name, Error *error)
-{
-    Source *source = store_source_of(store, name);
-    if (source && source->kind == &key_source && !store_copy_of(store, name))
-        return key_source_head(source, name, ENOUGH_FOR_A_HEADER, error);
-    return store_read(store, name, error);
-}
-
 typedef struct {
     Store *store;
     Name name;
@@ -60,7 +49,7 @@ typedef struct {
 static void *count_cycles(const void *context, Error *error)
 {
     const CycleCountRequest *request = context;
-    SCOPED Blob *head = read_head(request->store, request->name, error);
+    SCOPED Blob *head = store_read_head(request->store, request->name, ENOUGH_FOR_A_HEADER, error);
     if (!head && is_unreadable(error))
         return NULL;
     int *count = NEW(int);

@@ -121,8 +121,8 @@ static bool stage(Source *source, Replacement *replacements, size_t count, Trans
     return install_stage(open->install, replacements, count, transaction, error);
 }
 
-const SourceKind install_source = {"rift-install", open_install, find, list,
-                                   size_of,        read_asset,   stage};
+const SourceKind install_source = {"rift-install", open_install, find,          list,
+                                   size_of,        read_asset,   .stage = stage};
 
 static char *manifest_in_folder(const char *folder, Error *error)
 {

@@ -64,6 +64,11 @@ struct Store {
     size_t write_count;
 };
 
+static inline bool layer_is_folder(const Layer *layer)
+{
+    return layer->kind == &folder_source || layer->kind->folder_of;
+}
+
 /* A number that no earlier call gave. */
 static inline uint64_t disk_new_number(Disk *disk)
 {

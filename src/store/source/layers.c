@@ -2,6 +2,7 @@
 #include "disk.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
 
 #include <string.h>
@@ -11,24 +12,36 @@ bool any_name(Name name)
     return name != NULL;
 }
 
+bool store_is_resource(const Store *store, Name name)
+{
+    return store->disk->rules->is_resource(name);
+}
+
+static Source *open_layer(Disk *disk, const Layer *layer, Error *error)
+{
+    const SourceKind *kind = layer->kind;
+    SCOPED Source *source = NEW(Source);
+    *source = (Source){kind, layer->path, layer->shows, layer->variant, .store = disk->shown};
+    if (!source->shows)
+        source->shows =
+            kind->is_loose && kind != &file_source ? disk->rules->is_resource : any_name;
+    return kind->open(source, error) ? hold(source) : NULL;
+}
+
 Source *source_open(Disk *disk, const SourceKind *kind, Name path, NameFilter shows, Error *error)
 {
-    SCOPED Source *source = NEW(Source);
-    *source = (Source){.kind = kind, .path = path, .shows = shows, .store = disk->shown};
-    if (!shows)
-        source->shows = kind == &folder_source ? disk->rules->is_resource : any_name;
-    return kind->open(source, error) ? hold(source) : NULL;
+    return open_layer(disk, &(Layer){kind, path, .shows = shows}, error);
 }
 
 /* Folders are always read again: their times are too coarse to trust, and they are quick. */
 static Source *reusable_source(const Disk *disk, const Layer *layer)
 {
     Error changed;
-    for (size_t i = 0; layer->kind != &folder_source && disk->layers && i < disk->layers->count;
-         i++) {
+    for (size_t i = 0; !layer_is_folder(layer) && disk->layers && i < disk->layers->count; i++) {
         const Level *old = &disk->layers->levels[i];
         if (old->layer.kind == layer->kind && old->layer.path == layer->path &&
-            old->layer.shows == layer->shows && source_is_unchanged(old->source, true, &changed))
+            old->layer.shows == layer->shows && old->layer.variant == layer->variant &&
+            source_is_unchanged(old->source, true, &changed))
             return hold(old->source);
     }
     return NULL;
@@ -43,7 +56,7 @@ bool store_add(Store *store, Layer layer, Error *error)
     layer.path = name_of(path);
     Source *source = reusable_source(disk, &layer);
     if (!source)
-        source = source_open(disk, layer.kind, layer.path, layer.shows, error);
+        source = open_layer(disk, &layer, error);
     if (!source)
         return false;
 
@@ -106,6 +119,20 @@ const Level *layers_find(const Disk *disk, Name name, uint64_t *origin)
     return NULL;
 }
 
+unsigned store_marks(Store *store, Name name)
+{
+    const Layers *layers = store->disk->layers;
+    uint64_t origin;
+    if (name) {
+        const Level *holder = layers_find(store->disk, name, &origin);
+        return holder ? holder->layer.marks : 0;
+    }
+    unsigned marks = 0;
+    for (size_t i = 0; i < layers->count; i++)
+        marks |= layers->levels[i].layer.marks;
+    return marks;
+}
+
 uint64_t layers_version(const Disk *disk, Name name)
 {
     uint64_t origin = 0;
@@ -155,4 +182,43 @@ const Strings *layers_names(Disk *disk, Error *error)
     names_sort(names->items, names->count);
     layers->names = hold(names);
     return layers->names;
+}
+
+static void note_name(void *has_names, Name name)
+{
+    (void)name;
+    *(bool *)has_names = true;
+}
+
+static bool is_barren(const Layers *layers, size_t group)
+{
+    Error unlisted;
+    bool has_names = false;
+    for (size_t i = 0; i < layers->count && !has_names; i++) {
+        Source *source = layers->levels[i].source;
+        if (layers->levels[i].group == group &&
+            !source->kind->list(source, note_name, &has_names, &unlisted))
+            return false;
+    }
+    return !has_names;
+}
+
+/* Such a folder is given to receive what is new. */
+static bool is_empty_folder(const char *path)
+{
+    Error unlisted;
+    SCOPED Strings *names = folder_names(path, &unlisted);
+    for (size_t i = 0; names && i < names->count; i++)
+        if (names->items[i][0] != '.')
+            return false;
+    return !file_guess(path).is_file;
+}
+
+void store_warn_of_barren_sources(Store *store)
+{
+    const Disk *disk = store->disk;
+    for (size_t i = 0; i < disk->source_count; i++)
+        if (is_barren(disk->layers, i) && !is_empty_folder(disk->sources[i]))
+            log_once(LOG_WARNING, "%s adds nothing, since it has no file of a kind that is read",
+                     disk->sources[i]);
 }

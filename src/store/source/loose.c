@@ -1,5 +1,5 @@
 /* Loose files as a source: a folder of them, or one alone. */
-#include "disk.h"
+#include "loose.h"
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/limits.h"
@@ -18,22 +18,22 @@ typedef struct {
  * begins with a dot is spelt with this in its place. */
 #define LEADING_DOT "%2E"
 
-static Name resource_in(const char *file)
+Name loose_resource_in(const char *file)
 {
     Name name = name_of_resource(bytes_of_text(file));
     bool has_dot = bytes_begin_with(bytes_of_text(name), LEADING_DOT) && *name_extension(name);
     return has_dot ? name_format(".%s", name + strlen(LEADING_DOT)) : name;
 }
 
-static bool add_file(Source *source, const char *path, Error *error)
+bool loose_add(Source *source, Map *files, const char *path, Error *error)
 {
-    Name name = resource_in(path_base(path));
+    Name name = loose_resource_in(path_base(path));
     Watch watch;
     if (!watch_path(source, path, &watch, error))
         return false;
     if (!watch.facts.is_file)
         return true;
-    const Loose *first = map_get(source->detail, key_of(name));
+    const Loose *first = map_get(files, key_of(name));
     if (first) {
         log_once(LOG_WARNING, "%s is hidden by %s, whose name differs only in case", path,
                  first->watch.path);
@@ -41,7 +41,7 @@ static bool add_file(Source *source, const char *path, Error *error)
     }
     Loose *loose = object_alloc(source, 1, sizeof *loose);
     *loose = (Loose){name, watch};
-    map_put(source->detail, key_of(name), loose);
+    map_put(files, key_of(name), loose);
     return true;
 }
 
@@ -57,10 +57,10 @@ static bool open_folder(Source *source, Error *error)
     if (!names)
         return false;
     for (size_t i = 0; i < names->count; i++) {
-        if (names->items[i][0] == '.' || !source->shows(resource_in(names->items[i])))
+        if (names->items[i][0] == '.' || !source->shows(loose_resource_in(names->items[i])))
             continue;
         SCOPED char *path = path_join(source->path, names->items[i]);
-        if (!add_file(source, path, error))
+        if (!loose_add(source, source->detail, path, error))
             return false;
     }
     return true;
@@ -69,7 +69,7 @@ static bool open_folder(Source *source, Error *error)
 static bool open_file(Source *source, Error *error)
 {
     source->detail = object_adopt(source, map_new());
-    return add_file(source, source->path, error) &&
+    return loose_add(source, source->detail, source->path, error) &&
            (map_count(source->detail) || FAIL(error, ENOENT, "%s: no such file", source->path));
 }
 
@@ -140,5 +140,7 @@ static bool stage(Source *source, Replacement *replacements, size_t count, Trans
     return true;
 }
 
-const SourceKind folder_source = {"folder", open_folder, find, list, size_of, read_loose, stage};
-const SourceKind file_source = {"file", open_file, find, list, size_of, read_loose, stage};
+const SourceKind folder_source = {"folder", open_folder, find,  list,
+                                  size_of,  read_loose,  stage, .is_loose = true};
+const SourceKind file_source = {"file",  open_file,  find,  list,
+                                size_of, read_loose, stage, .is_loose = true};

@@ -5,13 +5,18 @@
 
 #include <unistd.h>
 
+static bool is_open_to_changes(const Disk *disk, const Layer *layer)
+{
+    return source_kind_is_writable(layer->kind) && (!layer->guarded || disk->options->repack);
+}
+
 /* The highest level of a SOURCE in which the resource may be created. */
 static const Level *taker_of(const Disk *disk, size_t group, Name name)
 {
     for (size_t i = 0; i < disk->layers->count; i++) {
         const Level *level = &disk->layers->levels[i];
         if (level->group == group && level->layer.takes && level->layer.takes(name) &&
-            level->source->shows(name) && (!level->layer.guarded || disk->options->repack))
+            level->source->shows(name) && is_open_to_changes(disk, &level->layer))
             return level;
     }
     return NULL;
@@ -23,7 +28,7 @@ const Level *route_of(const Disk *disk, Name name, Error *error)
         return FAIL_NULL(error, EROFS, "the mount is read only");
     uint64_t origin;
     const Level *holder = layers_find(disk, name, &origin);
-    if (holder && !disk->edits && (!holder->layer.guarded || disk->options->repack))
+    if (holder && !disk->edits && is_open_to_changes(disk, &holder->layer))
         return holder;
     const Level *taker =
         taker_of(disk, holder && !disk->edits ? holder->group : disk->layers->group, name);
@@ -32,6 +37,11 @@ const Level *route_of(const Disk *disk, Name name, Error *error)
     if (disk->edits)
         return FAIL_NULL(error, EPERM, "%s: the game would not load it as a loose file in %s", name,
                          disk->edits);
+    if (holder && !source_kind_is_writable(holder->layer.kind))
+        return FAIL_NULL(
+            error, EROFS,
+            "%s: %s is never written; with -o edits=DIR changes go to a folder of yours", name,
+            holder->source->path);
     if (holder)
         return FAIL_NULL(error, EROFS,
                          "%s: %s is only written with -o repack; -o edits=DIR leaves it alone",
@@ -61,10 +71,10 @@ static bool can_write(const char *path)
 bool level_is_writable(const Disk *disk, const Level *level)
 {
     const Layer *layer = &level->layer;
-    if (layer->companion || (layer->guarded && !disk->options->repack) ||
+    if (layer->companion || !is_open_to_changes(disk, layer) ||
         (disk->edits && level != disk->layers->levels))
         return false;
     SCOPED char *parent = path_parent(layer->path);
     return can_write(layer->path) && can_write(disk->history) &&
-           (layer->kind == &folder_source || can_write(parent));
+           (layer_is_folder(layer) || can_write(parent));
 }

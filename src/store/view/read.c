@@ -62,6 +62,17 @@ Blob *store_read(Store *store, Name name, Error *error)
     return content;
 }
 
+Blob *store_read_head(Store *store, Name name, size_t size, Error *error)
+{
+    Source *source = store_source_of(store, name);
+    if (!source || !source->kind->head || store_copy_of(store, name))
+        return store_read(store, name, error);
+    Blob *head = source->kind->head(source, name, size, error);
+    if (!head)
+        fail_in_resource(name, error);
+    return head;
+}
+
 static void *parse_content(const void *context, Error *error)
 {
     const ResourceRequest *request = context;

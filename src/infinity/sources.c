@@ -1,7 +1,11 @@
 #include "sources.h"
-#include "install.h"
-#include "key.h"
-#include "key_source.h"
+
+#include "infinity/mods/dlc.h"
+#include "infinity/mods/mod.h"
+#include "infinity/source/install.h"
+#include "infinity/source/key.h"
+#include "infinity/source/key_source.h"
+#include "infinity/source/marks.h"
 
 #include "creaturefs/base/path.h"
 
@@ -24,19 +28,17 @@ bool identify_lone_file(const char *path, LoneFile *kind, Error *error)
 
 static bool add_game(Store *store, const char *key, const char *folder, Error *error)
 {
-    return store_add(store, (Layer){&key_source, key, .guarded = true}, error) &&
-           install_add_loose_folders(store, folder, error);
-}
-
-/* A mod's files lie in its folder, or in an `override` there. */
-static bool add_mod(Store *store, const char *folder, Error *error)
-{
-    if (!store_add(store, (Layer){&folder_source, folder, .takes = any_name}, error))
+    SCOPED Install *install = install_survey(folder, error);
+    if (!install)
         return false;
-    SCOPED char *override = install_find_folder(folder, "override", error);
-    if (!override)
-        return !is_unreadable(error);
-    return store_add(store, (Layer){&folder_source, override, .takes = any_name}, error);
+    Layer archives = {&key_source, key, .guarded = true,
+                      .marks = install->is_enhanced ? MARK_ENHANCED : 0};
+    if (!store_add(store, archives, error) || !install_add_talk_table(store, install, error))
+        return false;
+    if (install->is_enhanced &&
+        !dlc_add_all(store, folder, install->user, install->language, error))
+        return false;
+    return install_add_loose_folders(store, install, error);
 }
 
 static bool add_folder(Store *store, const char *folder, Error *error)
@@ -44,11 +46,13 @@ static bool add_folder(Store *store, const char *folder, Error *error)
     SCOPED char *key = install_find_key(folder, error);
     if (key)
         return add_game(store, key, folder, error);
-    return !is_unreadable(error) && add_mod(store, folder, error);
+    return !is_unreadable(error) && mod_add_folder(store, folder, error);
 }
 
 static bool add_lone_file(Store *store, const char *path, Error *error)
 {
+    if (is_mod_zip(path))
+        return mod_add_zip(store, path, error);
     LoneFile kind;
     if (!identify_lone_file(path, &kind, error))
         return false;
@@ -56,7 +60,7 @@ static bool add_lone_file(Store *store, const char *path, Error *error)
         return FAIL(error, EINVAL, "%s: a BIF holds no names; give the game's folder or chitin.key",
                     path);
     if (kind == LONE_RESOURCE)
-        return store_add(store, (Layer){&file_source, .path = path}, error);
+        return store_add(store, (Layer){&file_source, path, .marks = MARK_MOD}, error);
     SCOPED char *key = path_resolve(path, error);
     if (!key)
         return false;
