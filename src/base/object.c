@@ -1,6 +1,7 @@
 #include "creaturefs/base/object.h"
 
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ typedef struct Part {
 
 /* Precedes each object. */
 typedef struct {
-    alignas(max_align_t) size_t holds;
+    alignas(max_align_t) atomic_size_t holds;
     size_t weight;
     Part *parts;
     void (*destroy)(void *object);
@@ -67,15 +68,17 @@ void object_on_destroy(void *object, void (*destroy)(void *object))
 void *hold(const void *object)
 {
     if (object)
-        header_of(object)->holds++;
+        atomic_fetch_add_explicit(&header_of(object)->holds, 1, memory_order_relaxed);
     return (void *)object;
 }
 
 void drop(const void *object)
 {
-    if (!object || --header_of(object)->holds)
+    if (!object)
         return;
     Header *header = header_of(object);
+    if (atomic_fetch_sub_explicit(&header->holds, 1, memory_order_acq_rel) > 1)
+        return;
     if (header->destroy)
         header->destroy(header + 1);
     for (Part *part = header->parts, *next; part; part = next) {

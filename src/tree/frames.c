@@ -31,14 +31,19 @@ static bool stat_frame(Tree *tree, const Node *node, Facts *facts, Error *error)
     return true;
 }
 
-static Blob *read_frame(Tree *tree, const Node *node, Error *error)
+static Blob *render_frame(const Drawing *drawing, Error *error)
+{
+    SCOPED Bitmap *bitmap = drawing_step(drawing, drawing->steps, error);
+    return bitmap ? png_write(drawing->sequence->canvas, bitmap) : NULL;
+}
+
+static Drawing *prepare_frame(Tree *tree, const Node *node, Error *error)
 {
     SCOPED Sequence *sequence = sequence_with_step(tree, node, error);
     if (!sequence)
         return NULL;
-    SCOPED Bitmap *bitmap =
-        step_draw(tree, sequence, &sequence->steps[node->index], FOR_FRAMES, error);
-    return bitmap ? png_write(sequence->canvas, bitmap) : NULL;
+    return drawing_prepare(tree, sequence, &sequence->steps[node->index], 1, FOR_FRAMES,
+                           render_frame, error);
 }
 
 static bool save_frame(Tree *tree, const Node *node, Save *save, Error *error)
@@ -66,7 +71,7 @@ static void count_up(char *digits, size_t length)
 void frames_list(const Sequence *sequence, Node folder, Listing *listing)
 {
     static const NodeKind frame_file = {.stat = stat_frame,
-                                        .read = read_frame,
+                                        .prepare = prepare_frame,
                                         .save = save_frame,
                                         .prove = png_prove,
                                         .style = SAVED_AS_PICTURE};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "creaturefs/image/png.h"
+#include "creaturefs/tree/drawing.h"
 #include "creaturefs/tree/tree.h"
 
 /* tree.c: the tree of another view of the same store. It holds the two views, but not `tree`. */
@@ -43,6 +44,8 @@ extern const NodeKind creature_ini_file;
 /* sequence.c */
 Sequence *sequence_of(Tree *tree, const Node *node, Purpose purpose, Error *error);
 Rect cel_box(const Cel *cel, Rect frame);
+
+/* drawing.c */
 /* A cel's frame, mirrored and moved to its place. */
 Bitmap *cel_decode(Tree *tree, const Step *step, const Cel *cel, Purpose purpose, Error *error);
 /* The step as one bitmap, whose palette is the one to show it in. */

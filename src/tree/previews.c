@@ -11,11 +11,17 @@
 #define LONGEST_DELAY 60000
 #define PORTRAIT_MARGIN 2
 
+static size_t gif_size(const Sequence *sequence)
+{
+    size_t size = gif_base_size();
+    for (size_t i = 0; i < sequence->step_count; i++)
+        size += gif_frame_size(sequence->steps[i].box);
+    return size;
+}
+
 static bool measure_gif(const Node *node, const Sequence *sequence, size_t *size, Error *error)
 {
-    *size = gif_base_size();
-    for (size_t i = 0; i < sequence->step_count; i++)
-        *size += gif_frame_size(sequence->steps[i].box);
+    *size = gif_size(sequence);
     return *size <= LIMIT_RESOURCE ||
            FAIL(error, EFBIG, "%s: a GIF of %zu bytes is over the limit of 256 MiB",
                 node->key.subject, *size);
@@ -28,19 +34,16 @@ static bool stat_gif(Tree *tree, const Node *node, Facts *facts, Error *error)
     return sequence && measure_gif(node, sequence, &facts->size, error);
 }
 
-static Blob *read_gif(Tree *tree, const Node *node, Error *error)
+static Blob *render_gif(const Drawing *drawing, Error *error)
 {
-    SCOPED Sequence *sequence = sequence_of(tree, node, FOR_PREVIEW, error);
-    size_t size;
-    if (!sequence || !measure_gif(node, sequence, &size, error))
-        return NULL;
+    const Sequence *sequence = drawing->sequence;
     SCOPED Blob *gif = gif_begin(sequence->canvas);
-    blob_reserve(gif, size - gif->size);
+    blob_reserve(gif, gif_size(sequence) - gif->size);
     /* Rounding is carried from frame to frame, so that the whole loop takes the right time. */
     double owed = 0;
     for (size_t i = 0; i < sequence->step_count; i++) {
         const Step *step = &sequence->steps[i];
-        SCOPED Bitmap *bitmap = step_draw(tree, sequence, step, FOR_PREVIEW, error);
+        SCOPED Bitmap *bitmap = drawing_step(drawing, step, error);
         if (!bitmap)
             return NULL;
         owed += fmin(fmax(step->milliseconds / 10, SHORTEST_DELAY), LONGEST_DELAY);
@@ -52,7 +55,17 @@ static Blob *read_gif(Tree *tree, const Node *node, Error *error)
     return hold(gif);
 }
 
-const NodeKind gif_file = {.stat = stat_gif, .read = read_gif};
+static Drawing *prepare_gif(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED Sequence *sequence = sequence_of(tree, node, FOR_PREVIEW, error);
+    size_t size;
+    if (!sequence || !measure_gif(node, sequence, &size, error))
+        return NULL;
+    return drawing_prepare(tree, sequence, sequence->steps, sequence->step_count, FOR_PREVIEW,
+                           render_gif, error);
+}
+
+const NodeKind gif_file = {.stat = stat_gif, .prepare = prepare_gif};
 
 /* A square around the creature, as file managers want it. */
 static Rect portrait_canvas(Rect box)
@@ -80,17 +93,22 @@ static bool stat_portrait(Tree *tree, const Node *node, Facts *facts, Error *err
     return true;
 }
 
-static Blob *read_portrait(Tree *tree, const Node *node, Error *error)
+static Blob *render_portrait(const Drawing *drawing, Error *error)
 {
-    SCOPED Sequence *sequence = portrait_of(tree, node, error);
-    if (!sequence)
-        return NULL;
-    SCOPED Bitmap *drawn = step_draw(tree, sequence, sequence->steps, FOR_PREVIEW, error);
+    SCOPED Bitmap *drawn = drawing_step(drawing, drawing->steps, error);
     if (!drawn)
         return NULL;
-    SCOPED Bitmap *coloured = bitmap_new(sequence->steps[0].box, NULL);
+    SCOPED Bitmap *coloured = bitmap_new(drawing->steps->box, NULL);
     bitmap_draw(coloured, drawn, drawn->palette);
     return png_write(portrait_canvas(coloured->box), coloured);
 }
 
-const NodeKind portrait_file = {.stat = stat_portrait, .read = read_portrait};
+static Drawing *prepare_portrait(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED Sequence *sequence = portrait_of(tree, node, error);
+    if (!sequence)
+        return NULL;
+    return drawing_prepare(tree, sequence, sequence->steps, 1, FOR_PREVIEW, render_portrait, error);
+}
+
+const NodeKind portrait_file = {.stat = stat_portrait, .prepare = prepare_portrait};

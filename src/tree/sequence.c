@@ -1,4 +1,4 @@
-/* Building sequences, and drawing their steps. */
+/* Building sequences. */
 #include "internal.h"
 
 #include "creaturefs/base/hash.h"
@@ -127,43 +127,4 @@ Sequence *sequence_of(Tree *tree, const Node *node, Purpose purpose, Error *erro
         hash_mix(hash_pointer(tree_cache_key(tree, &node->key), node->sequence), purpose);
     return cache_obtain(tree->cache, &sequences, key, &(SequenceRequest){tree, node, purpose},
                         error);
-}
-
-Bitmap *cel_decode(Tree *tree, const Step *step, const Cel *cel, Purpose purpose, Error *error)
-{
-    SCOPED Sprite *sprite = tree_sprite(tree, cel->sprite, error);
-    if (!sprite)
-        return NULL;
-    SCOPED Bitmap *bitmap = sprite_decode(sprite, cel->frame, error);
-    if (!bitmap)
-        return FAIL_IN_NULL(error, "%s", cel->sprite.file);
-    Rect place = cel_box(cel, bitmap->box);
-    /* A file that another program rewrites in place can outgrow what was measured. */
-    if (rect_area(rect_union(step->box, place)) != rect_area(step->box))
-        return FAIL_NULL(error, EAGAIN, "%s: it changed while it was read", cel->sprite.file);
-    if (cel->mirrored)
-        bitmap_mirror(bitmap);
-    bitmap->box = place;
-    if (purpose == FOR_PREVIEW && sprite->natural && bitmap->palette == sprite->palette)
-        bitmap->palette = object_adopt(bitmap, hold(sprite->natural));
-    return hold(bitmap);
-}
-
-Bitmap *step_draw(Tree *tree, const Sequence *sequence, const Step *step, Purpose purpose,
-                  Error *error)
-{
-    if (step->cel_count == 1)
-        return cel_decode(tree, step, &sequence->cels[step->first_cel], purpose, error);
-    /* Cels with one stored palette may still differ in their natural ones. */
-    SCOPED Bitmap *whole = bitmap_new(step->box, purpose == FOR_FRAMES ? step->palette : NULL);
-    for (size_t i = 0; i < step->cel_count; i++) {
-        const Cel *cel = &sequence->cels[step->first_cel + i];
-        if (cel->role == CEL_TWIN)
-            continue;
-        SCOPED Bitmap *part = cel_decode(tree, step, cel, purpose, error);
-        if (!part)
-            return NULL;
-        bitmap_draw(whole, part, part->palette);
-    }
-    return hold(whole);
 }

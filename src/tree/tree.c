@@ -110,10 +110,20 @@ Answer tree_lookup(Tree *tree, const Node *folder, const char *name, Node *found
     return FOUND;
 }
 
+static Blob *make_content(Tree *tree, const Node *node, Error *error)
+{
+    if (!node->kind->prepare)
+        return node->kind->read(tree, node, error);
+    SCOPED Drawing *drawing = node->kind->prepare(tree, node, error);
+    if (!drawing)
+        return NULL;
+    return drawing->render(drawing, error);
+}
+
 static void *read_node(const void *context, Error *error)
 {
     const NodeRequest *request = context;
-    Blob *content = request->node->kind->read(request->tree, request->node, error);
+    Blob *content = make_content(request->tree, request->node, error);
     if (!content)
         log_failure(error);
     return content;

@@ -2,7 +2,8 @@
  *
  * A function that returns a pointer to an object gives the caller a hold on it, unless its comment
  * says "borrowed". An object can own plain allocations and holds on other objects, which go when it
- * does, so few types need a destructor. Counts are not atomic: one thread owns all objects.
+ * does, so few types need a destructor. Any thread may hold and drop an object, but only one may
+ * change it.
  *
  * Running out of memory ends the process, which the store survives as it does a crash. Sizes from
  * files are therefore checked against limits.h first. */

@@ -38,6 +38,9 @@ typedef struct {
      * `was` is what the user started from, or NULL for a new frame. The sprite may be patched. */
     Bitmap *(*complete)(const Sprite *sprite, const Bitmap *was, const Bitmap *now);
     size_t most_frames, most_cycles;
+    /* `decode` takes long. It reads nothing but the sprite and changes nothing of it, since it is
+     * called on several threads at once. */
+    bool is_slow;
     bool owns_palette; /* its colours can be edited */
     /* Told to a user who saves a frame where there is no `rebuild`. */
     const char *why_read_only;

@@ -9,7 +9,8 @@
 #include "creaturefs/store/store.h"
 
 typedef struct Tree Tree;
-typedef struct Save Save; /* see save.h */
+typedef struct Save Save;       /* see save.h */
+typedef struct Drawing Drawing; /* see drawing.h */
 typedef struct NodeKind NodeKind;
 typedef struct SequenceKind SequenceKind;
 
@@ -83,6 +84,8 @@ struct NodeKind {
     bool (*stat)(Tree *tree, const Node *node, Facts *facts, Error *error);
     /* A file's content or a link's target. */
     Blob *(*read)(Tree *tree, const Node *node, Error *error);
+    /* In place of `read`, for a picture that may be slow to draw. Such a kind has `stat`. */
+    Drawing *(*prepare)(Tree *tree, const Node *node, Error *error);
     bool is_live;     /* changes on its own, so nothing may cache it */
     bool is_internal; /* not exported */
 
