@@ -3,6 +3,7 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
+#include "creaturefs/base/text.h"
 #include "creaturefs/mount/control.h"
 #include "creaturefs/mount/mount.h"
 
@@ -16,7 +17,7 @@ static bool clear_point(const char *point, Error *error)
         return true;
     if (control_send(point, CONTROL_IDENTIFY, &reply, error))
         return FAIL(error, EBUSY, "%s already shows %s; unmount it first", point, reply.anchor);
-    return error->code == ENOTCONN && control_unmount(point, 0, error);
+    return error->code == ENOTCONN && control_detach(point, error);
 }
 
 bool command_mount(Arguments *arguments, Error *error)
@@ -58,12 +59,16 @@ bool command_unmount(Arguments *arguments, Error *error)
     ControlReply reply;
     Error trouble;
     bool synced = control_send(point, CONTROL_SYNC, &reply, &trouble);
-    if (!control_unmount(point, reply.process, error))
-        return false;
-    if (!synced && trouble.code == ENOTCONN)
+    if (!synced && trouble.code == ENOTCONN) {
         log_line(LOG_NOTICE, "%s: the daemon had ended; the next mount finishes whatever it left",
                  point);
-    else if (!synced)
+        return control_detach(point, error);
+    }
+    if (!control_unmount(point, reply.process, error))
+        return false;
+    for (char *rest = reply.report; rest && *rest;)
+        log_line(LOG_NOTICE, "%s", text_split(&rest, '\n'));
+    if (!synced)
         *error = trouble;
-    return synced || trouble.code == ENOTCONN;
+    return synced;
 }

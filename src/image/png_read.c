@@ -7,18 +7,50 @@
 /* The largest canvas that frames can need, with room for the offsets of cels. */
 #define LONGEST_SIDE (4 * LIMIT_FRAME_DISTANCE)
 
+#define SIGNATURE_SIZE 8
+#define LENGTH_SIZE 4
+#define TYPE_SIZE 4
+#define CRC_SIZE 4
+
+/* A chunk with its length, type and CRC. Meaningless once the reader has failed. */
+static Bytes take_chunk(Reader *reader, Bytes *type)
+{
+    Bytes length = reader_bytes(reader, LENGTH_SIZE);
+    Reader field = reader_at(length, 0);
+    size_t size = __builtin_bswap32(reader_u32(&field));
+    *type = reader_bytes(reader, TYPE_SIZE);
+    reader_take(reader, size + CRC_SIZE);
+    return (Bytes){length.data, LENGTH_SIZE + TYPE_SIZE + size + CRC_SIZE};
+}
+
 Proof png_prove(Bytes bytes)
 {
-    Bytes start = {bytes.data, MIN(bytes.size, 8)};
+    Bytes start = {bytes.data, MIN(bytes.size, SIGNATURE_SIZE)};
     if (!bytes_equal(start, (Bytes){(const uint8_t *)PNG_SIGNATURE, start.size}))
         return PROOF_WHOLE; /* no more bytes could make it a PNG, so it can be judged now */
-    for (Reader reader = reader_at(bytes, 8); !reader.failed;) {
-        uint32_t size = __builtin_bswap32(reader_u32(&reader));
-        Bytes type = reader_bytes(&reader, 4);
-        if (reader_take(&reader, (size_t)size + 4) && bytes_begin_with(type, "IEND"))
+    for (Reader reader = reader_at(bytes, SIGNATURE_SIZE); !reader.failed;) {
+        Bytes type;
+        take_chunk(&reader, &type);
+        if (!reader.failed && bytes_begin_with(type, "IEND"))
             return PROOF_WHOLE;
     }
     return PROOF_CUT_SHORT;
+}
+
+/* A whole PNG less its texts, profiles and other optional chunks. We use none of them, and libspng
+ * refuses a picture that has many or large ones. */
+static Blob *without_metadata(Bytes bytes)
+{
+    Blob *bare = blob_copy((Bytes){bytes.data, SIGNATURE_SIZE});
+    Reader reader = reader_at(bytes, SIGNATURE_SIZE);
+    Bytes type;
+    do {
+        Bytes chunk = take_chunk(&reader, &type);
+        bool is_optional = type.data[0] >= 'a' && type.data[0] <= 'z';
+        if (!is_optional || bytes_begin_with(type, "tRNS"))
+            blob_append(bare, chunk.data, chunk.size);
+    } while (!bytes_begin_with(type, "IEND"));
+    return bare;
 }
 
 static int read_indexed(spng_ctx *context, unsigned depth, Picture *picture)
@@ -57,7 +89,6 @@ static int read_indexed(spng_ctx *context, unsigned depth, Picture *picture)
 static bool read_picture(spng_ctx *context, Bytes bytes, Picture *picture, Error *error)
 {
     struct spng_ihdr header = {0};
-    spng_set_chunk_limits(context, LIMIT_XML, LIMIT_XML);
     int result = spng_set_png_buffer(context, bytes.data, bytes.size);
     if (!result && !(result = spng_get_ihdr(context, &header))) {
         uint64_t size = (uint64_t)header.width * header.height * sizeof(Colour);
@@ -86,7 +117,8 @@ Picture *png_read(Bytes bytes, Error *error)
     if (!context)
         return FAIL_NULL(error, ENOMEM, "out of memory");
     SCOPED Picture *picture = NEW(Picture);
-    bool sound = read_picture(context, bytes, picture, error);
+    SCOPED Blob *bare = without_metadata(bytes);
+    bool sound = read_picture(context, bytes_of(bare), picture, error);
     spng_ctx_free(context);
     return sound ? hold(picture) : NULL;
 }

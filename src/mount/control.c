@@ -32,6 +32,12 @@ static Name take_word(char **line)
     return name_of(blob_text(word));
 }
 
+static bool is_ours(const char *type, const char *options)
+{
+    return strcmp(type, "fuse." MOUNT_TYPE) == 0 ||
+           strstr(options, name_format(",max_read=%u", MARKING_MAX_READ));
+}
+
 MountTable *control_mount_table(void)
 {
     MountTable *mounts = NEW(MountTable);
@@ -42,9 +48,10 @@ MountTable *control_mount_table(void)
     for (size_t room = 0; getline(&line, &room, table) > 0;) {
         char *rest = line;
         Name source = take_word(&rest), point = take_word(&rest);
-        if (strcmp(take_word(&rest), "fuse.creaturefs") == 0)
+        Name type = take_word(&rest), options = take_word(&rest);
+        if (is_ours(type, options))
             APPEND(mounts, mounts->rows, mounts->count) =
-                (MountRow){point, source, bytes_begin_with(bytes_of_text(take_word(&rest)), "ro,")};
+                (MountRow){point, source, bytes_begin_with(bytes_of_text(options), "ro,")};
     }
     free(line);
     fclose(table);
@@ -122,13 +129,21 @@ bool control_call(const char *point, const char *job, const JobCall *call, Error
     return !code || FAIL(error, (int)code, "%s", fields->items[ANSWER_CAUSE]);
 }
 
-static bool run_fusermount(const char *point)
+static bool try_unmounting(const char *point, bool lazily)
 {
-    char *const words[] = {"fusermount3", "-uq", "--", (char *)point, NULL};
+    if (geteuid() == 0)
+        return umount2(point, lazily ? MNT_DETACH : 0) == 0;
+    char *const words[] = {"fusermount3", lazily ? "-uqz" : "-uq", "--", (char *)point, NULL};
     pid_t child;
     int status;
     return posix_spawnp(&child, words[0], NULL, NULL, words, environ) == 0 &&
            waitpid(child, &status, 0) == child && status == 0;
+}
+
+bool control_detach(const char *point, Error *error)
+{
+    return try_unmounting(point, true) ||
+           FAIL(error, EPERM, "%s: its daemon has ended, and only its owner can unmount it", point);
 }
 
 bool control_unmount(const char *point, int process, Error *error)
@@ -138,7 +153,7 @@ bool control_unmount(const char *point, int process, Error *error)
     for (int tries = 0; !done && tries < UNMOUNT_TRIES; tries++) {
         if (tries)
             usleep(PAUSE_MICROSECONDS);
-        done = geteuid() == 0 ? umount2(point, 0) == 0 : run_fusermount(point);
+        done = try_unmounting(point, false);
     }
     if (daemon >= 0) {
         while (done && poll(&(struct pollfd){.fd = daemon, .events = POLLIN}, 1, -1) < 0 &&

@@ -4,11 +4,12 @@
 #include "creaturefs/base/log.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
-#include "mount/inodes/removal.h"
+#include "mount/inodes/scratch.h"
 #include "mount/requests/calls.h"
 #include "mount/requests/handles.h"
 #include "mount/requests/names.h"
 #include "mount/saving/refresh.h"
+#include "mount/saving/stray.h"
 #include "mount/session.h"
 
 #include <poll.h>
@@ -46,6 +47,11 @@ static void run_timers(Mount *mount)
         if (error.code == EBUSY)
             mount->trouble = error;
     }
+    /* This can take long enough to seem a pause, so it waits for the burst's end. */
+    if (mount->burst_ends != NEVER && now >= mount->strays_settle)
+        mount->strays_settle = mount->burst_ends;
+    if (now >= mount->strays_settle && !strays_settle(mount, &error))
+        log_once(LOG_WARNING, "%s", error.text);
 }
 
 /* Serves requests while they keep coming. Returns false once the mount has gone. */
@@ -72,6 +78,7 @@ static int milliseconds_to_next_timer(const Mount *mount)
 {
     int64_t next = MIN(MIN(mount->burst_ends, mount->next_retry),
                        MIN(mount->look_at_disk, mount->next_unhiding));
+    next = MIN(next, mount->strays_settle);
     int64_t left = next - clock_steady();
     return next == NEVER ? -1 : (int)(MAX(left, 0) / MILLISECOND + 1);
 }
@@ -166,6 +173,7 @@ bool mount_run(Tree *tree, const MountOptions *options, Error *error)
                 .burst_ends = NEVER,
                 .next_unhiding = NEVER,
                 .next_retry = NEVER,
+                .strays_settle = NEVER,
                 .umask = 022,
                 .user = getuid(),
                 .group = getgid(),

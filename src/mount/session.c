@@ -1,5 +1,7 @@
 #include "mount/session.h"
 
+#include "creaturefs/base/text.h"
+#include "creaturefs/mount/control.h"
 #include "creaturefs/mount/mount.h"
 #include "mount/requests/attributes.h"
 #include "mount/requests/browse.h"
@@ -8,10 +10,13 @@
 #include "mount/requests/names.h"
 #include "mount/requests/rename.h"
 
+#include <string.h>
+
 static void on_init(void *user, struct fuse_conn_info *connection)
 {
     Mount *mount = user;
     mount->opens_folders_alone = connection->capable & FUSE_CAP_NO_OPENDIR_SUPPORT;
+    connection->max_read = mount->max_read;
     /* Otherwise each path through a creature's id would ask for the link again. */
     connection->want |= connection->capable & FUSE_CAP_CACHE_SYMLINKS;
     /* Every listing carries attributes, and we say ourselves when content changes. */
@@ -74,10 +79,34 @@ static const struct fuse_opt own_options[] = {
 };
 
 /* These are accepted and have no effect, since what is cached here is always right. */
-static const char *const tuning_options[] = {
-    "kernel_cache",    "auto_cache",        "noauto_cache",      "use_ino",    "attr_timeout=",
-    "entry_timeout=",  "negative_timeout=", "max_read=",         "max_write=", "max_readahead=",
-    "max_background=", "max_threads=",      "max_idle_threads=", "clone_fd"};
+static const char *const tuning_options[] = {"kernel_cache",
+                                             "auto_cache",
+                                             "noauto_cache",
+                                             "use_ino",
+                                             "attr_timeout=",
+                                             "entry_timeout=",
+                                             "negative_timeout=",
+                                             "max_read=",
+                                             "max_write=",
+                                             "max_readahead=",
+                                             "max_background=",
+                                             "max_threads=",
+                                             "max_idle_threads=",
+                                             "clone_fd",
+                                             "direct_io",
+                                             "intr",
+                                             "nointr",
+                                             "intr_signal=",
+                                             "hard_remove",
+                                             "readdir_ino",
+                                             "noforget",
+                                             "remember=",
+                                             "ac_attr_timeout=",
+                                             "congestion_threshold=",
+                                             "async_read",
+                                             "sync_read",
+                                             "big_writes",
+                                             "atomic_o_trunc"};
 
 static int is_for_libfuse(void *mount, const char *option, int key, struct fuse_args *kept)
 {
@@ -93,7 +122,9 @@ static struct fuse_session *session_with(const char *options, Mount *mount)
     char *words[] = {"creaturefs", "-o", (char *)options, NULL};
     struct fuse_args arguments = FUSE_ARGS_INIT(*options ? 3 : 1, words);
     struct fuse_session *session = NULL;
-    if (fuse_opt_parse(&arguments, mount, own_options, is_for_libfuse) == 0)
+    SCOPED char *mark = text_format("-omax_read=%u", mount->max_read);
+    if (fuse_opt_parse(&arguments, mount, own_options, is_for_libfuse) == 0 &&
+        (!mount->max_read || fuse_opt_add_arg(&arguments, mark) == 0))
         session = fuse_session_new(&arguments, &operations, sizeof operations, mount);
     fuse_opt_free_args(&arguments);
     return session;
@@ -111,10 +142,12 @@ struct fuse_session *session_new(Mount *mount, const char *fuse_options)
 {
     const Store *store = mount->tree->store;
     SCOPED Blob *text = blob_new();
-    blob_printf(text, "subtype=creaturefs,default_permissions,fsname=");
+    blob_printf(text, "subtype=" MOUNT_TYPE ",default_permissions,fsname=");
     for (const char *at = store_anchor_of(store); *at; at++)
         blob_printf(text, *at == ',' || *at == '\\' ? "\\%c" : "%c", *at);
     blob_printf(text, "%s%s%s", *fuse_options ? "," : "", fuse_options,
                 store_is_read_only(store) ? ",ro" : "");
+    if (strstr(fuse_options, "subtype="))
+        mount->max_read = MARKING_MAX_READ;
     return session_with(blob_text(text), mount);
 }

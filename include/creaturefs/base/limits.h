@@ -12,6 +12,8 @@
 #define LIMIT_INFLATED_ARCHIVE (2048 * MEBIBYTE)
 #define LIMIT_INI (1 * MEBIBYTE)
 #define LIMIT_XML (16 * MEBIBYTE)
+#define LIMIT_DRAFT_BYTES (320 * MEBIBYTE) /* the largest file, and room for small ones beside it  \
+                                            */
 #define LIMIT_SCRATCH_BYTES (512 * MEBIBYTE)
 #define LIMIT_SCRATCH_NAMES 10000
 #define LIMIT_NESTING 256

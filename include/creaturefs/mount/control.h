@@ -10,8 +10,8 @@
 typedef enum { CONTROL_IDENTIFY = 1, CONTROL_SYNC, CONTROL_UNDO, CONTROL_UNDO_ALL } ControlCommand;
 
 typedef struct {
-    int32_t code; /* 0, or the errno of `cause` */
-    int32_t process;
+    int32_t code;    /* 0, or the errno of `cause` */
+    int32_t process; /* the daemon's number, or 0 if it would mean another process to the caller */
     char anchor[4096]; /* see store_anchor */
     char cause[1024];
     char report[10240];
@@ -58,6 +58,11 @@ static inline void control_fill_piece(ControlPiece *piece, const Blob *message, 
     piece->has_more = *sent < message->size;
 }
 
+/* A mount is known by its type. One that was given another with -o subtype= is known by this value
+ * of max_read, which the mount table shows too, and which is too large to limit anything. */
+#define MOUNT_TYPE "creaturefs"
+#define MARKING_MAX_READ 1668441715U
+
 typedef struct {
     const char *point;
     const char *source; /* its anchor, unless -o fsname= said otherwise */
@@ -81,3 +86,5 @@ bool control_send(const char *point, ControlCommand command, ControlReply *reply
 bool control_call(const char *point, const char *job, const JobCall *call, Error *error);
 /* Unmounts, and waits for `process` to end unless it is 0. */
 bool control_unmount(const char *point, int process, Error *error);
+/* Takes away a mount whose daemon has ended, even if a shell or a window is still in it. */
+bool control_detach(const char *point, Error *error);

@@ -45,6 +45,7 @@ static void destroy_draft(void *object)
     Draft *draft = object;
     drop(draft->bytes);
     drop(draft->kept);
+    drop(draft->backing);
 }
 
 void draft_begin_with(Mount *mount, Inode *inode, Bytes bytes)
@@ -58,12 +59,22 @@ void draft_begin_with(Mount *mount, Inode *inode, Bytes bytes)
     inode_set_draft(mount, inode, draft);
 }
 
+bool draft_has_room(const Mount *mount, bool is_for_scratch, uint64_t extra)
+{
+    if (is_for_scratch)
+        return !extra || mount->scratch_bytes + extra <= LIMIT_SCRATCH_BYTES;
+    return !extra || mount->draft_bytes + extra <= LIMIT_DRAFT_BYTES;
+}
+
 int draft_begin(Mount *mount, Inode *inode)
 {
     int code = inode_load_for_writing(mount, inode);
-    if (!code)
-        draft_begin_with(mount, inode, inode_bytes(inode));
-    return code;
+    if (code || draft_of(inode))
+        return code;
+    if (!draft_has_room(mount, false, inode_bytes(inode).size))
+        return EFBIG;
+    draft_begin_with(mount, inode, inode_bytes(inode));
+    return 0;
 }
 
 void draft_poison(Inode *inode, int code, const char *cause)
@@ -74,38 +85,64 @@ void draft_poison(Inode *inode, int code, const char *cause)
     draft->poisoned = draft->differs = true;
 }
 
-int draft_resize(Mount *mount, Inode *inode, uint64_t size)
+static int make_room(Mount *mount, Inode *inode, uint64_t size)
 {
-    Draft *draft = draft_of(inode);
+    size_t old_size = draft_of(inode)->bytes->size;
     inode_apply(mount, inode, EVENT_WRITTEN);
-    bool grows_scratch = is_scratch(inode) && size > draft->bytes->size;
     if (size > LIMIT_RESOURCE ||
-        (grows_scratch && mount->scratch_bytes + size - draft->bytes->size > LIMIT_SCRATCH_BYTES)) {
-        draft_poison(
-            inode, EFBIG,
-            "it is larger than the limit of 256 MiB for a file, or 512 MiB for all scratch files");
+        !draft_has_room(mount, is_scratch(inode), size - MIN(size, old_size))) {
+        draft_poison(inode, EFBIG,
+                     "it is over a limit: 256 MiB for a file, 320 MiB for all of the game's files "
+                     "that are being written, or 512 MiB for all scratch files");
         return EFBIG;
     }
     inode_resize_draft(mount, inode, (size_t)size);
-    if (!size) {
-        /* Starting again is a new save, and what was kept of the last one stays. */
-        draft->poisoned = false;
+    return 0;
+}
+
+/* If earlier bytes are lost, this is a new save, and what was kept of the last one must stay. */
+static void mark_changed(Inode *inode, bool loses_bytes)
+{
+    Draft *draft = draft_of(inode);
+    if (loses_bytes) {
         drop(draft->kept);
         draft->kept = NULL;
     }
     draft->differs = true;
-    draft->flushed = false;
+    draft->flushed = draft->is_backed = false;
     draft->refused = 0;
     inode_touch(inode);
+}
+
+int draft_resize(Mount *mount, Inode *inode, uint64_t size)
+{
+    Draft *draft = draft_of(inode);
+    size_t old_size = draft->bytes->size;
+    /* Notepad sets the length after its write, and must not be refused a second time. */
+    if (size == old_size && draft->refused && size)
+        return 0;
+    /* A size that comes before any write is that of content which is still to come. */
+    size_t arrived = draft->differs ? old_size - draft->promised : 0;
+    int code = make_room(mount, inode, size);
+    if (code)
+        return code;
+    draft->promised = draft->bytes->size - MIN(arrived, draft->bytes->size);
+    if (!size)
+        draft->poisoned = false;
+    mark_changed(inode, size < old_size);
     return 0;
 }
 
 int draft_write(Mount *mount, Inode *inode, Bytes data, uint64_t offset)
 {
     Draft *draft = draft_of(inode);
-    int code = draft_resize(mount, inode, MAX(offset + data.size, draft->bytes->size));
+    size_t old_size = draft->bytes->size;
+    int code = make_room(mount, inode, MAX(offset + data.size, old_size));
     if (code)
         return code;
     memcpy(draft->bytes->data + offset, data.data, data.size);
+    draft->promised += draft->bytes->size - old_size;
+    draft->promised -= MIN(draft->promised, data.size);
+    mark_changed(inode, offset < old_size);
     return draft->poisoned ? draft->poison.code : 0;
 }

@@ -12,6 +12,9 @@ int inode_load_for_writing(Mount *mount, Inode *inode);
 /* The draft if there is one, else the content that was loaded. */
 Bytes inode_bytes(const Inode *inode);
 
+/* Whether the limit on scratch files, or the one on real files' drafts, allows more bytes. */
+bool draft_has_room(const Mount *mount, bool is_for_scratch, uint64_t extra);
+
 /* These start a draft if there is none: from the file's content, or from the bytes given. */
 int draft_begin(Mount *mount, Inode *inode);
 void draft_begin_with(Mount *mount, Inode *inode, Bytes bytes);

@@ -168,27 +168,32 @@ Answer inode_look_up_again(Mount *mount, const Inode *inode, Node *node, Facts *
     return answer;
 }
 
-static void add_to_scratch_totals(Mount *mount, const Inode *inode)
+static size_t *total_for(Mount *mount, const Inode *inode)
 {
-    if (!is_scratch(inode) || !draft_of(inode))
-        return;
-    mount->scratch_bytes += draft_of(inode)->bytes->size;
-    mount->scratch_names++;
+    return is_real(inode) ? &mount->draft_bytes : &mount->scratch_bytes;
 }
 
-static void take_off_scratch_totals(Mount *mount, const Inode *inode)
+static void add_to_totals(Mount *mount, const Inode *inode)
 {
-    if (!is_scratch(inode) || !draft_of(inode))
+    if (!draft_of(inode) || inode->state == FILE_NOTE)
         return;
-    mount->scratch_bytes -= draft_of(inode)->bytes->size;
-    mount->scratch_names--;
+    *total_for(mount, inode) += draft_of(inode)->bytes->size;
+    mount->scratch_names += is_scratch(inode);
+}
+
+static void take_off_totals(Mount *mount, const Inode *inode)
+{
+    if (!draft_of(inode) || inode->state == FILE_NOTE)
+        return;
+    *total_for(mount, inode) -= draft_of(inode)->bytes->size;
+    mount->scratch_names -= is_scratch(inode);
 }
 
 static void enter_state(Mount *mount, Inode *inode, FileState state)
 {
-    take_off_scratch_totals(mount, inode);
+    take_off_totals(mount, inode);
     inode->state = (uint8_t)state;
-    add_to_scratch_totals(mount, inode);
+    add_to_totals(mount, inode);
 }
 
 void inode_apply(Mount *mount, Inode *inode, FileEvent event)
@@ -249,17 +254,23 @@ void inode_set_content(Mount *mount, Inode *inode, const Blob *content)
 void inode_set_draft(Mount *mount, Inode *inode, Draft *draft)
 {
     Activity *activity = inode_activity(mount, inode);
-    take_off_scratch_totals(mount, inode);
+    take_off_totals(mount, inode);
     drop(activity->draft);
     activity->draft = draft;
-    add_to_scratch_totals(mount, inode);
+    add_to_totals(mount, inode);
 }
 
 void inode_resize_draft(Mount *mount, Inode *inode, size_t size)
 {
-    take_off_scratch_totals(mount, inode);
-    blob_resize(draft_of(inode)->bytes, size);
-    add_to_scratch_totals(mount, inode);
+    take_off_totals(mount, inode);
+    Draft *draft = draft_of(inode);
+    blob_resize(draft->bytes, size);
+    /* A blob keeps its room when it is cut, and the limits count only its size. */
+    if (size < draft->bytes->capacity / 2) {
+        SCOPED Blob *roomy = draft->bytes;
+        draft->bytes = blob_copy(bytes_of(roomy));
+    }
+    add_to_totals(mount, inode);
 }
 
 static bool needs_activity(const Inode *inode)

@@ -20,9 +20,13 @@ typedef struct {
     bool differs; /* from what was last committed */
     bool flushed; /* since the last write */
     bool poisoned;
-    Error poison; /* why it can never be committed, if `poisoned` */
-    int refused;  /* the errno with which these very bytes were refused, or 0 */
-    char *kept;   /* where the refused bytes are */
+    Error poison;    /* why it can never be committed, if `poisoned` */
+    int refused;     /* the errno with which these very bytes were refused, or 0 */
+    char *kept;      /* where the refused bytes are */
+    size_t promised; /* how many bytes of its size no write has brought yet */
+    bool is_advised; /* a scratch file has had its note, if it needs one */
+    char *backing;   /* where a scratch file is on disk, or NULL */
+    bool is_backed;  /* that file has these very bytes, under this name */
 } Draft;
 
 /* An object: what only the few files need that are open, hidden or not simply served. */
@@ -137,6 +141,7 @@ void inode_touch(Inode *inode);
 /* Starts the inode's Activity if it has none. */
 Activity *inode_activity(Mount *mount, Inode *inode);
 void inode_set_content(Mount *mount, Inode *inode, const Blob *content);
-/* These two keep the totals of scratch files right. The first takes over the hold on `draft`. */
+/* These two keep the totals of drafts and scratch files right. The first takes over the hold on
+ * `draft`. */
 void inode_set_draft(Mount *mount, Inode *inode, Draft *draft);
 void inode_resize_draft(Mount *mount, Inode *inode, size_t size);

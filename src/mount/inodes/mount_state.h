@@ -23,16 +23,18 @@ typedef struct {
     uint64_t next_id, prune_from;
     size_t pruned_count, most_inodes;
     size_t scratch_bytes, scratch_names;
+    size_t draft_bytes;  /* of the real files that are being written */
     uint64_t generation; /* of the store, when the inodes were last refreshed */
     bool is_behind;      /* a read error kept that refresh from reaching all of them */
     bool burst_has_pictures;
     bool opens_folders_alone;
-    int64_t burst_ends, look_at_disk, next_unhiding, next_retry; /* timers */
+    int64_t burst_ends, look_at_disk, next_unhiding, next_retry, strays_settle; /* timers */
     pid_t retrying[64]; /* callers that were just told ESTALE */
     Error trouble;      /* of a repack that nobody was waiting for; the next sync reports it */
     uid_t user;
     gid_t group;
     unsigned umask;
+    unsigned max_read; /* 0, or MARKING_MAX_READ */
 } Mount;
 
 static inline Mount *mount_of(fuse_req_t request)

@@ -1,22 +1,7 @@
 #include "mount/inodes/removal.h"
 
-#include "creaturefs/base/log.h"
-#include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
-
-void scratch_keep(Mount *mount, const Inode *inode)
-{
-    if (!inode_bytes(inode).size)
-        return;
-    Error error;
-    SCOPED char *path = inode_path(inode->parent, inode->name);
-    SCOPED char *place =
-        store_shelve(mount->tree->store, "scratch", path, inode_bytes(inode), &error);
-    if (place)
-        log_line(LOG_NOTICE, "%s is not part of the game; it is kept in %s", path, place);
-    else
-        log_line(LOG_WARNING, "%s could not be kept: %s", path, error.text);
-}
+#include "mount/inodes/scratch.h"
 
 static void remove_with_children(Mount *mount, Inode *inode)
 {

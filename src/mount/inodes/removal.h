@@ -3,8 +3,6 @@
 
 #include "mount/inodes/inode.h"
 
-/* Puts a scratch file's content in the history, and logs where. */
-void scratch_keep(Mount *mount, const Inode *inode);
 /* Removes a name and all below it. Scratch files below it are kept. An inode that is not open loses
  * its Activity, and is freed unless the kernel or the caller holds it. */
 void inode_remove(Mount *mount, Inode *inode);

@@ -11,12 +11,19 @@
 #define EXIT_CODE_FIELD 52
 #define IS_EXITING 4 /* the kernel's PF_EXITING */
 
+/* A container may have been left with its host's /proc, where our numbers mean other processes. */
+static bool proc_has_our_numbers(void)
+{
+    char self[16] = "";
+    return readlink("/proc/self", self, sizeof self - 1) > 0 && strtol(self, NULL, 10) == getpid();
+}
+
 /* Empty if the caller cannot be seen from here. Files in /proc claim a size of 0. */
 static void read_proc(pid_t thread, const char *name, char *text, size_t room)
 {
     SCOPED char *path = text_format("/proc/%d/%s", thread, name);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     text[0] = 0;
+    int descriptor = proc_has_our_numbers() ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (descriptor < 0)
         return;
     ssize_t size = read(descriptor, text, room - 1);
@@ -26,10 +33,23 @@ static void read_proc(pid_t thread, const char *name, char *text, size_t room)
 
 pid_t caller_thread_group(pid_t thread)
 {
+    if (!thread)
+        return UNSEEN_CALLER;
     char text[512];
     read_proc(thread, "status", text, sizeof text);
     const char *line = strstr(text, "\nTgid:");
     return line ? (pid_t)strtol(line + strlen("\nTgid:"), NULL, 10) : thread;
+}
+
+bool caller_shares_process_numbers(pid_t thread)
+{
+    char text[4096];
+    read_proc(thread, "status", text, sizeof text);
+    /* This line has the caller's number in our namespace, and in each one that lies within it. */
+    char *line = strstr(text, "\nNSpid:");
+    if (!line)
+        return false;
+    return strtol(line + strlen("\nNSpid:"), &line, 10) == thread && *line == '\n';
 }
 
 bool caller_was_killed(pid_t thread)

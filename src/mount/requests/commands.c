@@ -2,14 +2,17 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/mount/control.h"
+#include "mount/inodes/scratch.h"
+#include "mount/requests/caller.h"
 #include "mount/requests/calls.h"
 #include "mount/saving/commit.h"
 #include "mount/saving/refresh.h"
+#include "mount/saving/stray.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-static bool synchronise(Mount *mount, Error *error)
+static bool repack_everything(Mount *mount, Error *error)
 {
     SCOPED Inodes *inodes = inodes_active(mount);
     int refused = 0;
@@ -28,6 +31,18 @@ static bool synchronise(Mount *mount, Error *error)
         return false;
     }
     return !refused || FAIL(error, EIO, "%d saves could not be written; see _log.txt", refused);
+}
+
+/* The report says where the scratch files are kept. */
+static bool synchronise(Mount *mount, Blob *report, Error *error)
+{
+    bool is_repacked = repack_everything(mount, error);
+    Error trouble;
+    bool is_settled = strays_settle(mount, &trouble);
+    scratch_report(mount, report);
+    if (is_repacked && !is_settled)
+        *error = trouble;
+    return is_repacked && is_settled;
 }
 
 static bool undo(Mount *mount, bool all, Blob *report, Error *error)
@@ -55,9 +70,11 @@ static void answer_command(fuse_req_t request, ControlCommand which)
     SCOPED Blob *report = blob_new();
     Error error;
     bool done = which == CONTROL_IDENTIFY ||
-                (which == CONTROL_SYNC ? synchronise(mount, &error)
+                (which == CONTROL_SYNC ? synchronise(mount, report, &error)
                                        : undo(mount, which == CONTROL_UNDO_ALL, report, &error));
-    ControlReply reply = {.code = done ? 0 : error.code, .process = getpid()};
+    ControlReply reply = {.code = done ? 0 : error.code};
+    if (caller_shares_process_numbers(fuse_req_ctx(request)->pid))
+        reply.process = getpid();
     snprintf(reply.anchor, sizeof reply.anchor, "%s", store_anchor_of(mount->tree->store));
     snprintf(reply.cause, sizeof reply.cause, "%s", done ? "" : error.text);
     int room = sizeof reply.report - 8;

@@ -2,8 +2,11 @@
 
 #include "creaturefs/base/log.h"
 #include "mount/inodes/content.h"
+#include "mount/inodes/scratch.h"
 #include "mount/requests/caller.h"
 #include "mount/saving/commit.h"
+#include "mount/saving/refresh.h"
+#include "mount/saving/refusal.h"
 
 /* Smaller files go into the page cache as they are opened, which saves the kernel two questions. */
 #define LARGEST_PUSHED (128 * 1024)
@@ -50,6 +53,7 @@ static bool find_why_read_only(Mount *mount, const Inode *inode, Error *why)
 static int refuse_writing(Mount *mount, const Inode *inode)
 {
     SCOPED char *path = inode_path(inode->parent, inode->name);
+    prolong_burst(mount);
     Error why;
     if (find_why_read_only(mount, inode, &why))
         log_line(LOG_REFUSED, "%s", why.text);
@@ -170,26 +174,41 @@ void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
         fuse_reply_err(request, EIO);
 }
 
+static int write_through(Mount *mount, const struct fuse_file_info *file, Bytes data,
+                         uint64_t offset)
+{
+    Handle *handle = handle_of(file);
+    bool appends = file->flags & O_APPEND && !file->writepage;
+    Inode *inode = handle->inode;
+    int code = draft_begin(mount, inode);
+    if (code)
+        return code;
+    Draft *draft = draft_of(inode);
+    draft->writer = handle->opener;
+    /* After a failed write the kernel's idea of the end is behind ours. */
+    uint64_t at = appends ? draft->bytes->size : offset;
+    /* A program that was refused may try again with no new open. */
+    if (draft->poisoned && !at && completes_file(mount, inode, data))
+        draft_resize(mount, inode, 0);
+    code = draft_write(mount, inode, data, at);
+    if (code)
+        return draft->poisoned ? code_for_program(&draft->poison) : code;
+    /* A mapped file's pages come at any time, even halfway through an edit. */
+    bool continues = !file->writepage && at <= handle->written;
+    if (continues)
+        handle->written = at + data.size;
+    if (continues && completes_file(mount, inode, (Bytes){draft->bytes->data, at + data.size}))
+        return judge_written(mount, inode, at + data.size);
+    /* A shell reports a failed write, and not a failed close. */
+    return appends ? commit_draft(mount, inode, AT_APPEND) : 0;
+}
+
 void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t size, off_t offset,
               struct fuse_file_info *file)
 {
     (void)id;
-    Mount *mount = mount_of(request);
-    Inode *inode = handle_of(file)->inode;
-    int code = draft_begin(mount, inode);
-    if (code) {
-        fuse_reply_err(request, code);
-        return;
-    }
-    Draft *draft = draft_of(inode);
-    draft->writer = handle_of(file)->opener;
-    bool appends = file->flags & O_APPEND && !file->writepage;
-    /* After a failed write the kernel's idea of the end is behind ours. */
-    uint64_t at = appends ? draft->bytes->size : (uint64_t)offset;
-    code = draft_write(mount, inode, (Bytes){(const uint8_t *)data, size}, at);
-    /* A shell reports a failed write, and not a failed close. */
-    if (!code && appends)
-        code = commit_draft(mount, inode, AT_APPEND);
+    int code = write_through(mount_of(request), file, (Bytes){(const uint8_t *)data, size},
+                             (uint64_t)offset);
     if (code)
         fuse_reply_err(request, code);
     else
@@ -211,16 +230,25 @@ void on_flush(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
     if (draft->bytes->size && caller_was_killed(caller))
         draft_poison(handle->inode, EINVAL,
                      "the program that wrote it was killed, so it may be cut short");
-    bool is_opener = caller_thread_group(caller) == handle->opener;
-    int code = commit_draft(mount, handle->inode, is_opener ? AT_OPENERS_CLOSE : AT_OTHERS_CLOSE);
+    bool is_last = handle->opener != UNSEEN_CALLER &&
+                   caller_thread_group(caller) == handle->opener &&
+                   handle->inode->activity->writers == 1;
+    int code = commit_draft(mount, handle->inode, is_last ? AT_OPENERS_CLOSE : AT_OTHERS_CLOSE);
     notifier_reply(mount->notifier, request, code, NULL, 0);
 }
 
 void on_fsync(fuse_req_t request, fuse_ino_t id, int data_only, struct fuse_file_info *file)
 {
     (void)id, (void)data_only;
-    fuse_reply_err(request,
-                   commit_draft(mount_of(request), handle_of(file)->inode, AT_OTHERS_CLOSE));
+    Mount *mount = mount_of(request);
+    Inode *inode = handle_of(file)->inode;
+    int code = commit_draft(mount, inode, AT_OTHERS_CLOSE);
+    Error error;
+    if (!code && !scratch_back(mount, inode, &error)) {
+        log_line(LOG_WARNING, "%s", error.text);
+        code = code_for_program(&error);
+    }
+    fuse_reply_err(request, code);
 }
 
 void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)

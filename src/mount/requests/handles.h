@@ -7,7 +7,8 @@
 typedef struct {
     Inode *inode;
     bool writes;
-    pid_t opener; /* its thread group */
+    pid_t opener;     /* its thread group */
+    uint64_t written; /* every byte before this offset came through it */
 } Handle;
 
 /* Borrowed until handle_close. NULL, with an errno in `code`, if the file cannot be opened. */

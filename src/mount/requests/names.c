@@ -4,6 +4,7 @@
 #include "creaturefs/base/log.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
+#include "mount/inodes/scratch.h"
 #include "mount/requests/attributes.h"
 #include "mount/requests/browse.h"
 #include "mount/requests/caller.h"
@@ -148,12 +149,14 @@ void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
     Inode *folder = folder_for(request, parent);
     if (!folder)
         return;
+    prolong_burst(mount);
     Inode *inode;
     int code = find_movable(mount, folder, name, &inode);
     if (!code) {
         if (is_real(inode)) {
             name_hide(mount, inode);
         } else {
+            scratch_forget(inode);
             inode_detach(mount, inode, UNLINKED);
             note_remove(mount, folder, name);
         }

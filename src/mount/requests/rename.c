@@ -1,7 +1,9 @@
 #include "mount/requests/rename.h"
 
+#include "creaturefs/base/log.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
+#include "mount/inodes/scratch.h"
 #include "mount/requests/browse.h"
 #include "mount/requests/caller.h"
 #include "mount/requests/names.h"
@@ -27,7 +29,20 @@ static void leave_name(Mount *mount, Inode *inode)
     }
     inode_apply(mount, inode, event);
     draft_of(inode)->refused = 0;
+    draft_of(inode)->is_backed = false;
     inode_touch(inode->parent);
+}
+
+/* A scratch file that was on disk stays there until the one that replaces it is. */
+static void discard(Mount *mount, Inode *replaced, const Inode *successor)
+{
+    Error error;
+    bool was_backed = draft_of(replaced) && draft_of(replaced)->backing;
+    if (was_backed && !scratch_back(mount, successor, &error))
+        log_line(LOG_WARNING, "%s", error.text);
+    else
+        scratch_forget(replaced);
+    inode_tidy(mount, replaced);
 }
 
 static void take_name(Mount *mount, Inode *inode, Inode *folder, const char *name)
@@ -37,7 +52,7 @@ static void take_name(Mount *mount, Inode *inode, Inode *folder, const char *nam
         inode_detach(mount, replaced, UNLINKED);
     inode_attach(mount, inode, folder, name);
     if (replaced)
-        inode_tidy(mount, replaced);
+        discard(mount, replaced, inode);
     inode_touch(folder);
 }
 
@@ -52,6 +67,7 @@ static void put_back(Mount *mount, Inode *inode, Inode *shown)
 {
     SCOPED Inode *old = hold(shown);
     leave_name(mount, inode);
+    scratch_forget(inode);
     inode_inherit(mount, inode, old);
     inode_set_content(mount, inode, old->activity->content);
     draft_of(inode)->differs = false;
@@ -112,6 +128,8 @@ static int rename_to_scratch(Mount *mount, Inode *inode, const Target *target)
     int code = inode_load_for_writing(mount, inode);
     if (code)
         return code;
+    if (!is_scratch(inode) && !draft_has_room(mount, true, inode_bytes(inode).size))
+        return EFBIG;
     move(mount, inode, target->folder, target->name);
     draft_of(inode)->differs = true;
     draft_of(inode)->writer = target->writer;
@@ -157,6 +175,7 @@ void on_rename(fuse_req_t request, fuse_ino_t parent, const char *name, fuse_ino
 {
     Mount *mount = mount_of(request);
     refresh_before_save(mount);
+    prolong_burst(mount);
     Inode *from = folder_for(request, parent);
     if (!from)
         return;

@@ -5,8 +5,10 @@
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/removal.h"
+#include "mount/inodes/scratch.h"
 #include "mount/saving/refresh.h"
 #include "mount/saving/refusal.h"
+#include "mount/saving/stray.h"
 
 static int refuse_draft(Mount *mount, const Inode *inode, Draft *draft, const Error *cause)
 {
@@ -17,19 +19,30 @@ static int refuse_draft(Mount *mount, const Inode *inode, Draft *draft, const Er
 
 typedef enum { WAIT, JUDGE, COMMIT } Action;
 
-static Action action_for(const Target *target, Bytes content, Moment moment)
+static bool is_finished_lines(const Node *node, Bytes content)
+{
+    if (node->kind->style != SAVED_AS_TEXT)
+        return false;
+    bool ends_in_utf16 = content.size > 1 && !content.data[content.size - 1];
+    return content.data[content.size - 1 - ends_in_utf16] == '\n';
+}
+
+static Action action_for(const Target *target, const Inode *inode, Moment moment)
 {
     if (moment == AT_OPENERS_CLOSE)
         return COMMIT;
-    bool is_lines =
-        target->node.kind->style == SAVED_AS_TEXT && content.data[content.size - 1] == '\n';
-    if (moment == AT_APPEND && !is_lines)
+    const Draft *draft = draft_of(inode);
+    Bytes content = bytes_of(draft->bytes);
+    bool is_lines = is_finished_lines(&target->node, content);
+    if (draft->promised || (moment == AT_APPEND && !is_lines))
         return WAIT;
     Proof proof = tree_prove(&target->node, content);
     if (proof == PROOF_CUT_SHORT)
         return WAIT;
-    if (moment == AT_SYNC || (moment == AT_OTHERS_CLOSE && proof == PROOF_WHOLE))
+    if (proof == PROOF_WHOLE && moment != AT_APPEND)
         return COMMIT;
+    if (moment == AT_SYNC)
+        return inode->activity->writers > 1 ? WAIT : COMMIT;
     /* Finished lines can be judged before the rest arrives. That does not go for a palette, which
      * has no proof: its first half would be refused for lacking the second. */
     return is_lines && (target->node.kind->prove || moment == AT_APPEND) ? JUDGE : WAIT;
@@ -40,7 +53,7 @@ static int judge_and_commit(Mount *mount, Inode *inode, Target *target, Moment m
     Draft *draft = draft_of(inode);
     Bytes content = bytes_of(draft->bytes);
     Error error;
-    Action action = action_for(target, content, moment);
+    Action action = action_for(target, inode, moment);
     if (action == WAIT)
         return 0;
     /* At a sync, a draft that is not valid may only be unfinished. */
@@ -108,16 +121,56 @@ static int commit_one(Mount *mount, Inode *inode, Moment moment)
     return answer == UNREADABLE ? EIO : 0;
 }
 
+static bool find_node(Mount *mount, Inode *inode, Node *node)
+{
+    Target target = {.folder = inode->parent, .name = inode->name, .node = inode->node};
+    Error error;
+    bool is_found =
+        is_real(inode) || (is_scratch(inode) && target_find(mount, &target, &error) == FOUND);
+    *node = target.node;
+    return is_found;
+}
+
+bool completes_file(Mount *mount, Inode *inode, Bytes written)
+{
+    Node node;
+    if (!written.size || inode->standing == UNLINKED || !find_node(mount, inode, &node) ||
+        tree_prove(&node, written) != PROOF_WHOLE)
+        return false;
+    /* Junk counts as whole from its first bytes on, though more of it may follow. */
+    return is_finished_lines(&node, written) ||
+           tree_prove(&node, (Bytes){written.data, written.size - 1}) == PROOF_CUT_SHORT;
+}
+
+int judge_written(Mount *mount, Inode *inode, size_t size)
+{
+    /* Held, since a refresh may take the whole folder away. */
+    SCOPED Draft *draft = hold(draft_of(inode));
+    refresh_before_save(mount);
+    Target target = {.folder = inode->parent, .name = inode->name, .writer = draft->writer};
+    Error error;
+    if (target_rehearse(mount, &target, (Bytes){draft->bytes->data, size}, &error) ||
+        is_unreadable(&error))
+        return 0;
+    /* What follows those bytes is the rest of the old content. */
+    inode_resize_draft(mount, inode, size);
+    draft->promised = 0;
+    draft_poison(inode, error.code, error.text);
+    return refuse_draft(mount, inode, draft, &error);
+}
+
 static void end_scratch_draft(Mount *mount, Inode *inode)
 {
     Draft *draft = draft_of(inode);
     bool is_fresh = draft->differs;
     draft->differs = false;
     /* A new resource that was refused must not stand there as if it had been added. */
-    if (draft->refused && draft->kept)
+    if (draft->refused && draft->kept) {
+        scratch_forget(inode);
         inode_remove(mount, inode);
-    else if (is_fresh)
-        note_if_stray_frame(mount, inode);
+    } else if (is_fresh) {
+        stray_finished(mount, inode);
+    }
 }
 
 static void end_real_draft(Mount *mount, Inode *inode)

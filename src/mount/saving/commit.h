@@ -4,11 +4,17 @@
 #include "mount/saving/target.h"
 
 typedef enum {
-    AT_APPEND,       /* judge what is there, commit nothing */
+    AT_APPEND,       /* judge finished lines, commit nothing */
     AT_OTHERS_CLOSE, /* or at fsync: commit what proves itself whole */
     AT_SYNC,         /* commit what is valid, and say nothing of the rest */
-    AT_OPENERS_CLOSE /* or at release: commit or refuse */
+    AT_OPENERS_CLOSE /* of the only writer, or at release: commit or refuse */
 } Moment;
+
+/* Whether these first bytes of a file end just where they prove it whole. */
+bool completes_file(Mount *mount, Inode *inode, Bytes written);
+/* Judges the first `size` bytes of a draft, which complete it. Many programs hear of a failed write
+ * and not of a failed close. Returns 0, or the errno for the program. */
+int judge_written(Mount *mount, Inode *inode, size_t size);
 
 /* Returns 0, or the errno for the program. */
 int commit_draft(Mount *mount, Inode *inode, Moment moment);

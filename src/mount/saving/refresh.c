@@ -5,6 +5,7 @@
 #include "creaturefs/tree/burst.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/removal.h"
+#include "mount/inodes/scratch.h"
 #include "mount/saving/refusal.h"
 
 #define RETRY_TIME SECOND
@@ -208,6 +209,12 @@ void refresh_before_save(Mount *mount)
     if (!mount->burst_has_pictures || mount->look_at_disk != NEVER ||
         store_take_events(mount->tree->store))
         refresh_from_disk(mount);
+}
+
+void prolong_burst(Mount *mount)
+{
+    if (mount->burst_ends != NEVER)
+        mount->burst_ends = clock_steady() + BURST_PAUSE;
 }
 
 bool finish_burst(Mount *mount, Error *error)

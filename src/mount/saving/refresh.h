@@ -18,5 +18,7 @@ void reload_file(Mount *mount, Inode *inode);
 /* For that timer. */
 void retry_refresh(Mount *mount);
 
+/* For a write that is no save. A copy of a tree makes many, and has not paused meanwhile. */
+void prolong_burst(Mount *mount);
 /* Ends the burst of saves: repacks its batch, and shows the pictures as the game will. */
 bool finish_burst(Mount *mount, Error *error);

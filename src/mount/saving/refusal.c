@@ -12,15 +12,21 @@
 
 #define NOTE_SUFFIX ".error.txt"
 
-void note_remove(Mount *mount, Inode *folder, const char *name)
+Inode *note_of(const Mount *mount, const Inode *folder, const char *name)
 {
     SCOPED char *note_name = text_format("%s" NOTE_SUFFIX, name);
     Inode *note = inode_child(mount, folder, note_name);
-    if (note && note->state == FILE_NOTE)
+    return note && note->state == FILE_NOTE ? note : NULL;
+}
+
+void note_remove(Mount *mount, Inode *folder, const char *name)
+{
+    Inode *note = note_of(mount, folder, name);
+    if (note)
         inode_remove(mount, note);
 }
 
-static void note_put(Mount *mount, Inode *folder, const char *name, const char *text)
+void note_put(Mount *mount, Inode *folder, const char *name, const char *text)
 {
     SCOPED char *note_name = text_format("%s" NOTE_SUFFIX, name);
     note_remove(mount, folder, name);
@@ -33,8 +39,7 @@ static void note_put(Mount *mount, Inode *folder, const char *name, const char *
     kernel_drop_listing(mount, folder);
 }
 
-/* Codes that the kernel or the program would take for something else become plain ones. */
-static int code_for_program(const Error *cause)
+int code_for_program(const Error *cause)
 {
     static const int telling[] = {ENOSPC, EDQUOT, EFBIG, EACCES,      EPERM,
                                   EROFS,  EBUSY,  EIO,   ENAMETOOLONG};
@@ -65,23 +70,4 @@ int refuse(Mount *mount, Inode *folder, const char *name, Bytes content, const E
                     cause->text, where);
     note_put(mount, folder, name, text);
     return code_for_program(cause);
-}
-
-void note_if_stray_frame(Mount *mount, Inode *inode)
-{
-    size_t number;
-    if (!is_scratch(inode) || !inode_bytes(inode).size || !is_frame_name(inode->name, &number))
-        return;
-    SCOPED char *path = inode_path(inode->parent, inode->name);
-    SCOPED char *text =
-        text_format("%s: this is not a frame of the game, only a scratch file.\n\n"
-                    "Frames are added in /_sprites/<FILE>/, under the next unused number. An "
-                    "animation plays one\n"
-                    "once its list has that number; sequence.ini names the file and the list.\n",
-                    path);
-    log_line(LOG_WARNING,
-             "%s: only a scratch file; frames are added in _sprites/<FILE>/, under the next unused "
-             "number",
-             path);
-    note_put(mount, inode->parent, inode->name, text);
 }

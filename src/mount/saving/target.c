@@ -3,6 +3,7 @@
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
 #include "mount/inodes/kernel_cache.h"
+#include "mount/inodes/scratch.h"
 #include "mount/saving/refresh.h"
 #include "mount/saving/refusal.h"
 
@@ -67,6 +68,8 @@ void target_accept(Mount *mount, const Target *target, Inode *inode)
         inode_touch(inode);
     draft->modified_before = inode->modified;
     draft->differs = false;
+    draft->promised = 0;
+    scratch_forget(inode);
     inode->node = target->node;
     inode->pinned = true;
     inode_apply(mount, inode, EVENT_SAVE_ACCEPTED);

@@ -1,0 +1,134 @@
+#include "mount/saving/stray.h"
+
+#include "creaturefs/base/log.h"
+#include "creaturefs/base/text.h"
+#include "creaturefs/tree/burst.h"
+#include "mount/inodes/content.h"
+#include "mount/inodes/scratch.h"
+#include "mount/saving/refusal.h"
+
+#include <string.h>
+
+/* Says what to do about a file, or returns NULL if it has no cause to suspect it. */
+typedef char *(*Advice)(Mount *mount, const Inode *inode);
+
+static char *advise_on_frame(Mount *mount, const Inode *inode)
+{
+    (void)mount;
+    size_t number;
+    if (!inode_bytes(inode).size || !is_frame_name(inode->name, &number))
+        return NULL;
+    return text_format("This is not a frame of the game. Frames are added in /_sprites/<FILE>/, "
+                       "under the next unused number. An animation plays one once its list has "
+                       "that number; sequence.ini names the file and the list.");
+}
+
+/* The real name that differs only in letter case, or by the ".txt" that Notepad adds. */
+static Name find_near_name(Mount *mount, const Inode *inode)
+{
+    const char *bare = has_extension(inode->name, "txt") ? name_stem(inode->name) : inode->name;
+    Error error;
+    SCOPED Listing *listing = tree_list(mount->tree, &inode->parent->node, &error);
+    for (size_t i = 0; listing && i < listing->count; i++) {
+        const Entry *entry = &listing->entries[i];
+        if (entry->node.kind->type == NODE_FILE &&
+            (strcasecmp(entry->name, inode->name) == 0 || strcasecmp(entry->name, bare) == 0))
+            return entry->name;
+    }
+    /* Some real names are not listed. */
+    SCOPED char *lower = text_lower(bare);
+    Node node;
+    bool is_found = tree_lookup(mount->tree, &inode->parent->node, lower, &node, &error) == FOUND;
+    return is_found && node.kind->save ? name_of(lower) : NULL;
+}
+
+static char *advise_on_spelling(Mount *mount, const Inode *inode)
+{
+    Name real = find_near_name(mount, inode);
+    if (!real)
+        return NULL;
+    return text_format("The game's file is called %s, in just these letters. Rename yours to that "
+                       "to save it.",
+                       real);
+}
+
+static bool is_in_files(const Mount *mount, const Inode *inode)
+{
+    return inode->parent->parent == mount->root && strcmp(inode->parent->name, "_files") == 0;
+}
+
+static char *advise_on_files(Mount *mount, const Inode *inode)
+{
+    if (!is_in_files(mount, inode))
+        return NULL;
+    SCOPED Blob *kinds = blob_new();
+    for (const ResourceType *type = mount->tree->game->types; type->extension; type++)
+        blob_printf(kinds, " .%s", type->extension);
+    return text_format("_files takes a file that is not empty, does not begin with a dot, and ends "
+                       "in one of:%s. Put any other into the game's folder yourself.",
+                       blob_text(kinds));
+}
+
+static char *advise_on_resource(Mount *mount, const Inode *inode)
+{
+    const ResourceType *type = resource_type(mount->tree->game->types, inode->name);
+    if (!type || *inode->name == '.')
+        return NULL;
+    Name name = name_of_resource(bytes_of_text(inode->name));
+    if (!type->is_sprite && !store_version(mount->tree->store, name))
+        return NULL;
+    return text_format("To put it into the game, move it into /_files/.");
+}
+
+/* The first that has something to say is heard. */
+static const Advice advisers[] = {advise_on_spelling, advise_on_files, advise_on_frame,
+                                  advise_on_resource};
+
+static void put_advice(Mount *mount, Inode *inode, const char *advice)
+{
+    SCOPED char *path = inode_path(inode->parent, inode->name);
+    SCOPED char *text =
+        text_format("%s: this is only a scratch file, and not in the game.\n\n%s\n", path, advice);
+    log_line(LOG_WARNING, "%s: only a scratch file. %s", path, advice);
+    note_put(mount, inode->parent, inode->name, text);
+}
+
+static void note_if_meant_for_game(Mount *mount, Inode *inode)
+{
+    /* One that is still being written may yet become a save. */
+    if (has_writers(inode) || draft_of(inode)->is_advised)
+        return;
+    draft_of(inode)->is_advised = true;
+    for (size_t i = 0; i < COUNT_OF(advisers); i++) {
+        SCOPED char *advice = advisers[i](mount, inode);
+        if (advice) {
+            put_advice(mount, inode, advice);
+            return;
+        }
+    }
+}
+
+void stray_finished(Mount *mount, Inode *inode)
+{
+    draft_of(inode)->is_advised = false;
+    mount->strays_settle = clock_steady() + BURST_PAUSE;
+    /* No editor gives a temporary file a frame's name, so that note need not wait. */
+    size_t number;
+    if (is_frame_name(inode->name, &number) && inode_bytes(inode).size)
+        note_if_meant_for_game(mount, inode);
+}
+
+bool strays_settle(Mount *mount, Error *error)
+{
+    mount->strays_settle = NEVER;
+    bool is_settled = true;
+    SCOPED Inodes *inodes = inodes_active(mount);
+    for (size_t i = 0; i < inodes->count; i++) {
+        Inode *inode = inodes->items[i];
+        if (!is_scratch(inode) || inode->standing != ATTACHED)
+            continue;
+        note_if_meant_for_game(mount, inode);
+        is_settled &= scratch_back(mount, inode, error);
+    }
+    return is_settled;
+}

@@ -1,0 +1,10 @@
+/* Scratch files that stay. An editor's temporary file is gone in a moment; any other is put on
+ * disk, and gets a note if it was probably meant for the game. */
+#pragma once
+
+#include "mount/inodes/inode.h"
+
+/* For a scratch file that was just written or renamed. Starts the timer for the next function. */
+void stray_finished(Mount *mount, Inode *inode);
+/* False if one could not be put on disk. */
+bool strays_settle(Mount *mount, Error *error);
