@@ -49,7 +49,7 @@ static Answer find_unedited_copy(const Burst *burst, SaveRequest *request, Error
     Answer answer = tree_find(burst->before, request->path, &request->node, error);
     if (answer != FOUND)
         return answer;
-    if (request->node.kind->type != NODE_FILE || !request->node.kind->save)
+    if (request->node.kind->type != NODE_FILE)
         return ABSENT;
     Facts facts;
     if (!tree_stat(burst->before, &request->node, &facts, error))
@@ -66,6 +66,26 @@ static Change *save_against(Tree *shown, SaveRequest *request, Error *error)
 {
     SCOPED Change *change = change_begin(shown);
     return change_save(change, request, error) ? hold(change) : NULL;
+}
+
+/* FOUND if a text says the same as its path did before the burst, whatever its comments and line
+ * ends. `change` has it saved. */
+static Answer find_same_meaning(const Burst *burst, const Change *change, const char *path,
+                                Error *error)
+{
+    Tree *trees[] = {burst->before, change->working};
+    SCOPED void *owner = object_new(0);
+    const Blob *texts[COUNT_OF(trees)];
+    for (size_t i = 0; i < COUNT_OF(trees); i++) {
+        Node node;
+        Answer answer = tree_find(trees[i], path, &node, error);
+        if (answer != FOUND)
+            return answer;
+        texts[i] = object_adopt(owner, tree_read(trees[i], &node, error));
+        if (!texts[i])
+            return error_answer(error);
+    }
+    return bytes_equal(bytes_of(texts[0]), bytes_of(texts[1])) ? FOUND : ABSENT;
 }
 
 static bool is_picture(const SaveRequest *request)
@@ -101,25 +121,54 @@ static Change *save_against_closer(Tree *tree, Tree *before, SaveRequest *reques
     return hold(against_before);
 }
 
+static Change *save_in_burst(Tree *tree, const Burst *burst, SaveRequest *request, Error *error)
+{
+    if (store_generation(burst->before->store) == store_generation(tree->store))
+        return save_against(tree, request, error);
+    return save_against_closer(tree, burst->before, request, error);
+}
+
+/* A program that copies a tree back brings its edits and the old files around them. */
+static Change *save_unless_old_copy(Tree *tree, const Burst *burst, SaveRequest *request,
+                                    Error *error)
+{
+    Answer is_old = find_unedited_copy(burst, request, error);
+    if (is_old != FOUND && is_old != UNREADABLE) {
+        SCOPED Change *change = save_in_burst(tree, burst, request, error);
+        if (!change || !request->changed || request->node.kind->style != SAVED_AS_TEXT)
+            return hold(change);
+        is_old = find_same_meaning(burst, change, request->path, error);
+        if (is_old != FOUND && is_old != UNREADABLE)
+            return hold(change);
+    }
+    if (is_old == UNREADABLE)
+        return FAIL_IN_NULL(error, "%s", request->path);
+    request->changed = false;
+    request->is_old_copy = true;
+    return change_begin(tree);
+}
+
 /* The change that a save makes, which may be none. */
 static Change *judge(Tree *tree, SaveRequest *request, int process, Error *error)
 {
     const Burst *burst = running_burst(tree);
     request->node = (Node){0};
-    request->changed = false;
+    request->changed = request->is_old_copy = false;
     request->repeated = burst && map_get(burst->edited, hash_text(0, request->path));
     if (!burst)
         return save_against(tree, request, error);
-    if (!request->repeated && process && map_get(burst->editors, (uint64_t)process)) {
-        Answer unedited = find_unedited_copy(burst, request, error);
-        if (unedited == UNREADABLE)
-            return FAIL_IN_NULL(error, "%s", request->path);
-        if (unedited == FOUND)
-            return change_begin(tree);
-    }
-    if (store_generation(burst->before->store) == store_generation(tree->store))
-        return save_against(tree, request, error);
-    return save_against_closer(tree, burst->before, request, error);
+    if (!request->repeated && process && map_get(burst->editors, (uint64_t)process))
+        return save_unless_old_copy(tree, burst, request, error);
+    return save_in_burst(tree, burst, request, error);
+}
+
+Answer tree_find_earlier_picture(Tree *tree, const char *path, Node *found, Error *error)
+{
+    const Burst *burst = running_burst(tree);
+    if (!burst)
+        return ABSENT;
+    Answer answer = tree_find(burst->before, path, found, error);
+    return answer == FOUND && found->kind->style != SAVED_AS_PICTURE ? ABSENT : answer;
 }
 
 bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error)

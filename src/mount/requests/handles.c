@@ -102,7 +102,7 @@ Handle *handle_open(fuse_req_t request, Inode *inode, struct fuse_file_info *fil
 
     Handle *handle = NEW(Handle);
     *handle = (Handle){object_adopt(handle, hold(inode)), writes,
-                       writes ? caller_thread_group(fuse_req_ctx(request)->pid) : 0};
+                       .opener = writes ? caller_thread_group(fuse_req_ctx(request)->pid) : 0};
     map_put(mount->handles, key_of(handle), handle);
     Activity *activity = inode_activity(mount, inode);
     if (writes)
@@ -187,7 +187,10 @@ static int write_through(Mount *mount, const struct fuse_file_info *file, Bytes 
     draft->writer = handle->opener;
     /* After a failed write the kernel's idea of the end is behind ours. */
     uint64_t at = appends ? draft->bytes->size : offset;
-    /* A program that was refused may try again with no new open. */
+    /* Buffered writers repeat a write that failed, and others may try again with better content. */
+    if (draft->refused && at + data.size == draft->bytes->size &&
+        bytes_equal(data, (Bytes){draft->bytes->data + at, data.size}))
+        return draft->refused;
     if (draft->poisoned && !at && completes_file(mount, inode, data))
         draft_resize(mount, inode, 0);
     code = draft_write(mount, inode, data, at);

@@ -13,6 +13,10 @@ Answer target_find(Mount *mount, Target *target, Error *error)
         return ABSENT;
     Answer answer = tree_find_target(mount->tree, &target->folder->node, target->name, target->type,
                                      &target->node, error);
+    if (answer == ABSENT && target->type == NODE_FILE) {
+        SCOPED char *path = inode_path(target->folder, target->name);
+        answer = tree_find_earlier_picture(mount->tree, path, &target->node, error);
+    }
     if (answer == UNREADABLE)
         log_failure(error);
     return answer;
@@ -33,14 +37,17 @@ bool target_save(Mount *mount, Target *target, Bytes content, Error *error)
         return false;
     target->node = request.node;
     target->changed = request.changed;
+    target->is_old_copy = request.is_old_copy;
     mount->burst_ends = clock_steady() + BURST_PAUSE;
     mount->burst_has_pictures |= request.node.kind->style == SAVED_AS_PICTURE;
     return true;
 }
 
-static FileEvent event_after_save(SaveStyle style, bool is_listed)
+/* An old copy is not what the game has, so like a picture it shows only until the burst ends. */
+static FileEvent event_after_save(const Target *target, bool is_listed)
 {
-    if (style == SAVED_AS_PICTURE)
+    SaveStyle style = target->node.kind->style;
+    if (style == SAVED_AS_PICTURE || target->is_old_copy)
         return is_listed ? EVENT_PICTURE_SAVED : EVENT_FRAME_ADDED;
     return style == SAVED_AS_TEXT ? EVENT_TEXT_SAVED : EVENT_BYTES_SAVED;
 }
@@ -78,7 +85,7 @@ void target_accept(Mount *mount, const Target *target, Inode *inode)
     refresh_inodes(mount);
 
     bool is_listed = learn_saved(mount, inode);
-    inode_apply(mount, inode, event_after_save(target->node.kind->style, is_listed));
+    inode_apply(mount, inode, event_after_save(target, is_listed));
     inode_set_content(mount, inode, content);
     inode->served_hash = hash_bytes(0, bytes_of(content));
     kernel_drop_attributes(mount, inode);

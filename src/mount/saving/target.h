@@ -12,7 +12,7 @@ typedef struct {
     pid_t writer; /* the thread group that the content comes from */
     /* Set by target_find and target_save. */
     Node node;
-    bool changed;
+    bool changed, is_old_copy;
 } Target;
 
 /* FOUND if saving under this name means anything to the game. */
