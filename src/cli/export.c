@@ -116,10 +116,22 @@ static bool add_glob(Export *export, const char *given, Error *error)
 
 /* Writing */
 
+/* A link is only a second way to something that the tree has elsewhere. */
+static bool create_link(int folder, const char *name, const char *target)
+{
+    if (symlinkat(target, folder, name) == 0)
+        return true;
+    if (errno != EPERM && errno != ENOTSUP && errno != ENOSYS)
+        return false;
+    log_once(LOG_NOTICE, "this drive has no symlinks, so the links are left out; a creature's "
+                         "sprite files are in the _sprites at the top");
+    return true;
+}
+
 static bool create_entry(int folder, const char *name, NodeType type, Blob *content)
 {
     if (type == NODE_LINK)
-        return symlinkat(blob_text(content), folder, name) == 0;
+        return create_link(folder, name, blob_text(content));
     int file = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)
         return false;

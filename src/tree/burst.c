@@ -162,13 +162,13 @@ static Change *judge(Tree *tree, SaveRequest *request, int process, Error *error
     return save_in_burst(tree, burst, request, error);
 }
 
-Answer tree_find_earlier_picture(Tree *tree, const char *path, Node *found, Error *error)
+Answer tree_find_before_burst(Tree *tree, const char *path, Node *found, Error *error)
 {
     const Burst *burst = running_burst(tree);
     if (!burst)
         return ABSENT;
     Answer answer = tree_find(burst->before, path, found, error);
-    return answer == FOUND && found->kind->style != SAVED_AS_PICTURE ? ABSENT : answer;
+    return answer == FOUND && found->kind->type != NODE_FILE ? ABSENT : answer;
 }
 
 bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error)

@@ -12,9 +12,9 @@
 /* Saves and stores one file, and sets the request's outcome. `process` tells who wrote it, or is 0.
  * The caller calls tree_end_burst once saves of any kind have paused. */
 bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error);
-/* FOUND if a picture that the tree now lacks was there before the burst, and so can still be saved.
- */
-Answer tree_find_earlier_picture(Tree *tree, const char *path, Node *found, Error *error);
+/* FOUND for a file that was there before the burst. It can still be saved, though an earlier save
+ * may have shortened its animation. */
+Answer tree_find_before_burst(Tree *tree, const char *path, Node *found, Error *error);
 /* Only judges the content. */
 bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error);
 /* Shows the batch's pictures, repacks them, and logs what the burst made go wrong in the game. */

@@ -191,7 +191,7 @@ static int write_through(Mount *mount, const struct fuse_file_info *file, Bytes 
     if (draft->refused && at + data.size == draft->bytes->size &&
         bytes_equal(data, (Bytes){draft->bytes->data + at, data.size}))
         return draft->refused;
-    if (draft->poisoned && !at && completes_file(mount, inode, data))
+    if (draft->poisoned && !at && completes_file(mount, inode, data, data.size))
         draft_resize(mount, inode, 0);
     code = draft_write(mount, inode, data, at);
     if (code)
@@ -200,7 +200,8 @@ static int write_through(Mount *mount, const struct fuse_file_info *file, Bytes 
     bool continues = !file->writepage && at <= handle->written;
     if (continues)
         handle->written = at + data.size;
-    if (continues && completes_file(mount, inode, (Bytes){draft->bytes->data, at + data.size}))
+    if (continues &&
+        completes_file(mount, inode, (Bytes){draft->bytes->data, at + data.size}, data.size))
         return judge_written(mount, inode, at + data.size);
     /* A shell reports a failed write, and not a failed close. */
     return appends ? commit_draft(mount, inode, AT_APPEND) : 0;

@@ -131,15 +131,16 @@ static bool find_node(Mount *mount, Inode *inode, Node *node)
     return is_found;
 }
 
-bool completes_file(Mount *mount, Inode *inode, Bytes written)
+bool completes_file(Mount *mount, Inode *inode, Bytes written, size_t fresh)
 {
     Node node;
     if (!written.size || inode->standing == UNLINKED || !find_node(mount, inode, &node) ||
         tree_prove(&node, written) != PROOF_WHOLE)
         return false;
-    /* Junk counts as whole from its first bytes on, though more of it may follow. */
-    return is_finished_lines(&node, written) ||
-           tree_prove(&node, (Bytes){written.data, written.size - 1}) == PROOF_CUT_SHORT;
+    /* Junk counts as whole from its first bytes on, so the very last byte must be the proof's. A
+     * text may go on to the end of a line. */
+    size_t before = written.size - (is_finished_lines(&node, written) ? fresh : 1);
+    return tree_prove(&node, (Bytes){written.data, before}) != PROOF_WHOLE;
 }
 
 int judge_written(Mount *mount, Inode *inode, size_t size)

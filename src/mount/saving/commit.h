@@ -10,8 +10,8 @@ typedef enum {
     AT_OPENERS_CLOSE /* of the only writer, or at release: commit or refuse */
 } Moment;
 
-/* Whether these first bytes of a file end just where they prove it whole. */
-bool completes_file(Mount *mount, Inode *inode, Bytes written);
+/* Whether the last `fresh` of these first bytes of a file are what proves it whole. */
+bool completes_file(Mount *mount, Inode *inode, Bytes written, size_t fresh);
 /* Judges the first `size` bytes of a draft, which complete it. Many programs hear of a failed write
  * and not of a failed close. Returns 0, or the errno for the program. */
 int judge_written(Mount *mount, Inode *inode, size_t size);

@@ -15,7 +15,7 @@ Answer target_find(Mount *mount, Target *target, Error *error)
                                      &target->node, error);
     if (answer == ABSENT && target->type == NODE_FILE) {
         SCOPED char *path = inode_path(target->folder, target->name);
-        answer = tree_find_earlier_picture(mount->tree, path, &target->node, error);
+        answer = tree_find_before_burst(mount->tree, path, &target->node, error);
     }
     if (answer == UNREADABLE)
         log_failure(error);
