@@ -183,8 +183,10 @@ static bool is_old(const Body *body)
     return body->scheme == &schemes[SCHEME_CHARACTER_OLD];
 }
 
-static Name usual_height(const Body *body)
+Name character_height(const Body *body)
 {
+    if (body->slots[0]->height)
+        return body->slots[0]->height;
     const char *prefix = body->art.prefix;
     bool is_regular = strlen(prefix) >= 3 && *prefix == 'C' && strchr("FM", prefix[2]);
     char size = 'M';
@@ -274,7 +276,7 @@ static void equip_character(RosterBuilder *builder, Body *body)
     const IeSlot *slot = body->slots[0];
     add_layers_of_height(builder, body, slot->helmet_height, is_helmet);
     add_layers_of_height(builder, body, slot->shield_height, is_shield);
-    add_layers_of_height(builder, body, slot->height ? slot->height : usual_height(body), NULL);
+    add_layers_of_height(builder, body, character_height(body), NULL);
     if (is_old(body))
         add_companion(builder, body, slot->shadow ? slot->shadow : name_of("CSHD"), "shadow",
                       DEPTH_SHADOW);

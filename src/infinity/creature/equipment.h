@@ -5,3 +5,5 @@
 
 /* Adds the layers and paper dolls that fit a body. Other bodies' files are no layers. */
 void equip_body(RosterBuilder *builder, Body *body);
+/* The prefix of a character's equipment: the slot's, else that of its race and sex. */
+Name character_height(const Body *body);

@@ -100,7 +100,7 @@ static const char *meaning_of(char letter, const Spelling *spelling, char *singl
     }
 }
 
-Name spell_file(const char *pattern, Spelling spelling)
+static Name spell(const char *pattern, Spelling spelling, Name (*intern)(const char *))
 {
     char name[LONGEST_NAME + sizeof "E.BAM"], single[2] = {0};
     size_t length = 0;
@@ -114,5 +114,15 @@ Name spell_file(const char *pattern, Spelling spelling)
     if (spelling.e_file)
         name[length++] = 'E';
     memcpy(name + length, ".BAM", sizeof ".BAM");
-    return name_if_known(name);
+    return intern(name);
+}
+
+Name spell_file(const char *pattern, Spelling spelling)
+{
+    return spell(pattern, spelling, name_if_known);
+}
+
+Name spell_new_file(const char *pattern, Spelling spelling)
+{
+    return spell(pattern, spelling, name_of);
 }

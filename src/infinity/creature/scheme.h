@@ -133,4 +133,6 @@ typedef struct {
 /* The name of the BAM; NULL if no resource can have it, since it was never met. A blank ends the
  * pattern. */
 Name spell_file(const char *pattern, Spelling spelling);
+/* The same for a file that is to be made. */
+Name spell_new_file(const char *pattern, Spelling spelling);
 const char *scheme_part_name(const Scheme *scheme, unsigned part);

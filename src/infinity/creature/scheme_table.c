@@ -115,7 +115,8 @@ static const Move monster[] = {
     {"attack-1", "pG2w", .block = 0, .split = "pG2"},
     {"attack-2", "pG2w", .block = 1, .split = "pG21"},
     {"attack-3", "pG2w", .block = 2, .split = "pG22"},
-    {"attack-4", "pG2w", .block = 3, .split = "pG23"},
+    /* GemRB shoots with the copy in G24. */
+    {"attack-4", "pG2w", .block = 3, .split = "pG23", .twin = "pG24"},
     {"attack-5", "pG2w", .block = 4, .split = "pG24"},
     {"spell", "pG2w", .block = 5, .split = "pG25"},
     {"cast", "pG2w", .block = 6, .split = "pG26"},

@@ -116,6 +116,27 @@ bool slot_set(IeSlot *slot, const char *key, const char *value, Error *error)
     return true;
 }
 
+bool slot_setting(const IeSlot *slot, size_t index, const char **key, Name *value)
+{
+    const Scheme *planescape = &schemes[SCHEME_PLANESCAPE];
+    if (index >= COUNT_OF(fields) + planescape->move_count)
+        return false;
+    if (index >= COUNT_OF(fields)) {
+        *key = planescape->moves[index - COUNT_OF(fields)].ini_key;
+        *value = slot->action_files[index - COUNT_OF(fields)];
+        return true;
+    }
+    const void *member = (const char *)slot + fields[index].offset;
+    *key = fields[index].key;
+    if (!fields[index].most)
+        *value = *(const Name *)member;
+    else if (*(const int *)member == SLOT_UNSET)
+        *value = NULL;
+    else
+        *value = name_format("%d", *(const int *)member);
+    return true;
+}
+
 bool is_slot_ini(Name name)
 {
     return (strspn(name, HEX_DIGITS) == 4 && strcmp(name + 4, ".INI") == 0) ||

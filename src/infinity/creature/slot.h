@@ -40,3 +40,6 @@ IeSlots *slots_read(Name name, Bytes bytes, Error *error);
 bool slots_check_edit(Name name, Bytes bytes, Bytes old, Error *error);
 /* Sets a field by its key in an INI. Unknown keys do nothing. False if the value is unfit. */
 bool slot_set(IeSlot *slot, const char *key, const char *value, Error *error);
+/* The fields as an INI has them, counted from 0. The value of one that is unset is NULL. False past
+ * the last. */
+bool slot_setting(const IeSlot *slot, size_t index, const char **key, Name *value);
