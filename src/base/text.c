@@ -59,6 +59,16 @@ void text_make_visible(char *text, const char *kept)
     }
 }
 
+void text_make_utf8(char *text)
+{
+    for (uint8_t *at = (uint8_t *)text; *at; at++) {
+        size_t more = continuation_length(at);
+        if (*at >= 0x80 && !more)
+            *at = '?';
+        at += more;
+    }
+}
+
 bool text_to_integer(const char *text, long long *value)
 {
     const char *digits = text + (*text == '-' || *text == '+');

@@ -65,6 +65,8 @@ static bool set_option(Arguments *arguments, char *name, Error *error)
             return true;
     if (strcmp(name, "ro") == 0 && !value) {
         store->read_only = true;
+    } else if (strcmp(name, "quiet") == 0 && !value) {
+        arguments->quiet = true;
     } else if (strcmp(name, "repack") == 0 && !value) {
         store->repack = true;
     } else if (strcmp(name, "edits") == 0) {

@@ -26,7 +26,7 @@ typedef struct {
     Setting *settings;
     StoreOptions store; /* the command sets its sources */
     Blob *fuse_options;
-    bool foreground, all, strict, help, version;
+    bool foreground, quiet, all, strict, help, version;
 } Arguments;
 
 Arguments *arguments_parse(char **words, Error *error);
@@ -67,8 +67,19 @@ typedef struct {
 bool workers_run(const Work *job, size_t *tally, Error *error);
 size_t workers_count(void);
 
+/* mounting.c: takes away a dead mount, and fails for a live one. */
+bool clear_mount_point(const char *point, Error *error);
+/* Mounts the first `count` words on a resolved point. `when_mounted` is as in MountOptions. */
+bool mount_sources(Arguments *arguments, size_t count, const char *point,
+                   void (*when_mounted)(void *context), void *context, Error *error);
+
+/* wsl.c: Linux under Windows. Elsewhere these do nothing, and return false. */
+void wsl_add_options(Arguments *arguments);
+bool wsl_show_folder(const char *folder);
+
 /* The commands. */
 bool command_mount(Arguments *arguments, Error *error);
+bool command_open(Arguments *arguments, Error *error);
 bool command_unmount(Arguments *arguments, Error *error);
 bool command_sync(Arguments *arguments, Error *error);
 bool command_export(Arguments *arguments, Error *error);

@@ -31,6 +31,8 @@ typedef struct {
 static const Command commands[] = {
     {"", "[-f] [-o OPTION,...] SOURCE... MOUNTPOINT", "mount; -f stays in the foreground", 2,
      SIZE_MAX, TAKES_FUSE_OPTIONS, command_mount},
+    {"open", "open SOURCE", "mount in ~/Creatures and show it", 1, 1,
+     TAKES_FUSE_OPTIONS | YIELDS_TO_SOURCE, command_open},
     {"unmount", "unmount MOUNTPOINT", "finish pending repacks and unmount", 1, 1, 0,
      command_unmount},
     {"sync", "sync MOUNTPOINT", "finish pending repacks", 1, 1, 0, command_sync},
@@ -58,6 +60,7 @@ static void print_help(void)
          "  ro          read only\n"
          "  edits=DIR   never touch the sources: changes become loose files in DIR\n"
          "  repack      rewrite archives that are left alone by default\n"
+         "  quiet       show no desktop notifications\n"
          "  cache=MB    bound on decoded data in memory; default 128");
     for (const KnownGame *known = known_games; known->game; known++)
         for (const GameOption *option = known->game->options; option && option->name; option++)

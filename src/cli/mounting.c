@@ -9,8 +9,7 @@
 
 #include <stdio.h>
 
-/* A daemon that was killed leaves its mount behind. */
-static bool clear_point(const char *point, Error *error)
+bool clear_mount_point(const char *point, Error *error)
 {
     ControlReply reply;
     if (!control_is_mount_point(point))
@@ -20,19 +19,31 @@ static bool clear_point(const char *point, Error *error)
     return error->code == ENOTCONN && control_detach(point, error);
 }
 
+bool mount_sources(Arguments *arguments, size_t count, const char *point,
+                   void (*when_mounted)(void *context), void *context, Error *error)
+{
+    path_forbid(point);
+    SCOPED Tree *tree = arguments_open_tree(arguments, count, error);
+    MountOptions options = {.point = point,
+                            .fuse_options = blob_text(arguments->fuse_options),
+                            .foreground = arguments->foreground,
+                            .cache_bytes = arguments->store.cache_bytes,
+                            .jobs = known_jobs,
+                            .quiet = arguments->quiet,
+                            .when_mounted = when_mounted,
+                            .context = context};
+    return tree && folder_make(point, error) && mount_run(tree, &options, error);
+}
+
 bool command_mount(Arguments *arguments, Error *error)
 {
     SCOPED char *point = arguments_destination(arguments, "mount point", error);
-    if (!point || !clear_point(point, error))
+    if (!point || !clear_mount_point(point, error))
         return false;
     if (file_guess(point).is_file)
         return FAIL(error, ENOTDIR, "the mount point %s is a file; the last word must be a folder",
                     point);
-    path_forbid(point);
-    SCOPED Tree *tree = arguments_open_tree(arguments, arguments->word_count - 1, error);
-    MountOptions options = {point, blob_text(arguments->fuse_options), arguments->foreground,
-                            arguments->store.cache_bytes, known_jobs};
-    return tree && folder_make(point, error) && mount_run(tree, &options, error);
+    return mount_sources(arguments, arguments->word_count - 1, point, NULL, NULL, error);
 }
 
 static char *mount_point_of(const Arguments *arguments, Error *error)

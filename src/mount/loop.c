@@ -2,6 +2,7 @@
 #include "creaturefs/mount/mount.h"
 
 #include "creaturefs/base/log.h"
+#include "mount/inodes/announcer.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/scratch.h"
@@ -9,6 +10,7 @@
 #include "mount/requests/handles.h"
 #include "mount/requests/names.h"
 #include "mount/saving/refresh.h"
+#include "mount/saving/refusal.h"
 #include "mount/saving/stray.h"
 #include "mount/session.h"
 
@@ -43,6 +45,7 @@ static void run_timers(Mount *mount)
         retry_refresh(mount);
     if (now >= mount->burst_ends && !finish_burst(mount, &error)) {
         log_line(LOG_WARNING, "%s", error.text);
+        alert_user(mount, "A save is not in the game", error.text);
         /* A journal that stays is tried again by the next sync. One that was set aside is not. */
         if (error.code == EBUSY)
             mount->trouble = error;
@@ -52,6 +55,8 @@ static void run_timers(Mount *mount)
         mount->strays_settle = mount->burst_ends;
     if (now >= mount->strays_settle && !strays_settle(mount, &error))
         log_once(LOG_WARNING, "%s", error.text);
+    if (now >= mount->next_announcing)
+        announce_waiting(mount);
 }
 
 /* Serves requests while they keep coming. Returns false once the mount has gone. */
@@ -78,7 +83,7 @@ static int milliseconds_to_next_timer(const Mount *mount)
 {
     int64_t next = MIN(MIN(mount->burst_ends, mount->next_retry),
                        MIN(mount->look_at_disk, mount->next_unhiding));
-    next = MIN(next, mount->strays_settle);
+    next = MIN(next, MIN(mount->strays_settle, mount->next_announcing));
     int64_t left = next - clock_steady();
     return next == NEVER ? -1 : (int)(MAX(left, 0) / MILLISECOND + 1);
 }
@@ -130,6 +135,8 @@ static bool wind_up(Mount *mount, Error *error)
 
 static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)
 {
+    if (options->when_mounted)
+        options->when_mounted(options->context);
     if (fuse_daemonize(options->foreground) != 0)
         return FAIL(error, EIO, "cannot go into the background");
     mount->notifier = notifier_start(mount->session);
@@ -139,6 +146,7 @@ static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)
     sigprocmask(SIG_BLOCK, NULL, &blocked);
     int signals = signalfd(-1, &blocked, SFD_CLOEXEC);
     inodes_start(mount);
+    announcer_start(mount, options->point);
     serve(mount, signals);
     /* With the mount gone, nothing that winding up tells the kernel can block. */
     fuse_session_unmount(mount->session);
@@ -174,6 +182,8 @@ bool mount_run(Tree *tree, const MountOptions *options, Error *error)
                 .next_unhiding = NEVER,
                 .next_retry = NEVER,
                 .strays_settle = NEVER,
+                .next_announcing = NEVER,
+                .quiet_until = options->quiet ? NEVER : 0,
                 .umask = 022,
                 .user = getuid(),
                 .group = getgid(),

@@ -11,6 +11,10 @@ from driver import Mount, detach, mount_points, run
 
 LONGEST_TEST = 900
 
+# Refusals must not reach the desktop of whoever runs the tests.
+for variable in ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "WSL_DISTRO_NAME"):
+    os.environ.pop(variable, None)
+
 
 @pytest.fixture(autouse=True)
 def leave_nothing_mounted(tmp_path):

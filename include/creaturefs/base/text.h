@@ -13,6 +13,9 @@ char *text_trim(char *text);
  * the text. */
 void text_make_visible(char *text, const char *kept);
 
+/* Replaces each byte that is no part of a UTF-8 character by "?", in place. */
+void text_make_utf8(char *text);
+
 /* A whole decimal integer with an optional sign and nothing else. Too large ones saturate. */
 bool text_to_integer(const char *text, long long *value);
 

@@ -9,6 +9,11 @@ typedef struct {
     bool foreground;
     size_t cache_bytes;     /* also scales how many paths the kernel may remember */
     const Job *const *jobs; /* what commands may ask of it; ends with NULL */
+    bool quiet;             /* shows no notifications */
+    /* Optional. It is called before the process goes into the background, and may not itself look
+     * into the mount. */
+    void (*when_mounted)(void *context);
+    void *context;
 } MountOptions;
 
 /* Whether libfuse knows these options. It names one that it does not. */

@@ -60,8 +60,9 @@ typedef enum { NODE_FILE, NODE_FOLDER, NODE_LINK } NodeType;
 
 typedef enum {
     SAVED_AS_BYTES,
-    SAVED_AS_TEXT,    /* reads back as it was typed; an appended line is judged at once */
-    SAVED_AS_PICTURE, /* joins a batch */
+    SAVED_AS_TEXT,     /* reads back as it was typed; an appended line is judged at once */
+    SAVED_AS_PICTURE,  /* joins a batch */
+    SAVED_AS_DOCUMENT, /* is no text, but reads back as it was saved, until what it shows changes */
 } SaveStyle;
 
 /* Whatever a kind has no use for is NULL. A function that meets something that cannot be read just

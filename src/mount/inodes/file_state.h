@@ -5,9 +5,10 @@
 
 typedef enum {
     /* A real file has a name of the tree. Folders and links are always served. */
-    FILE_SERVED,   /* shows the tree's content */
-    FILE_SAVING,   /* was just saved, and the other inodes are being refreshed */
-    FILE_TYPED,    /* shows the text that was saved, until its resource changes in another way */
+    FILE_SERVED, /* shows the tree's content */
+    FILE_SAVING, /* was just saved, and the other inodes are being refreshed */
+    FILE_TYPED,  /* shows the text or document that was saved, until its resource changes in another
+                    way */
     FILE_BATCHED,  /* shows the picture that was saved, until the batch ends */
     FILE_AWAITED,  /* like batched, but it is a new frame, which the tree does not list yet */
     FILE_OUTDATED, /* the tree has newer content, which it will show as soon as it can */

@@ -1,5 +1,7 @@
 #include "mount/inodes/kernel_cache.h"
 
+#include "mount/inodes/announcer.h"
+
 #define PRUNED_AT_ONCE 1024
 
 /* Invalidating an inode waits for no request, so the main thread may do it. */
@@ -12,6 +14,7 @@ void kernel_drop_attributes(Mount *mount, const Inode *inode)
 void kernel_drop_listing(Mount *mount, Inode *folder)
 {
     inode_touch(folder);
+    announce(mount, folder);
     fuse_lowlevel_notify_inval_inode(mount->session, folder->id, 0, 0);
 }
 

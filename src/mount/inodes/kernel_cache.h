@@ -8,7 +8,7 @@
 #include "mount/inodes/inode.h"
 
 void kernel_drop_attributes(Mount *mount, const Inode *inode);
-/* Also advances the folder's time. */
+/* Also advances the folder's time, and tells file managers. */
 void kernel_drop_listing(Mount *mount, Inode *folder);
 void kernel_drop_name(Mount *mount, const Inode *inode);
 /* Asks the kernel to forget the oldest files, if there are too many inodes. */

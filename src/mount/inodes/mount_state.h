@@ -8,11 +8,14 @@
 /* The time of a timer that is not running. */
 #define NEVER INT64_MAX
 
+typedef struct Announcer Announcer;
+
 /* An object. */
 typedef struct {
     Tree *tree;
     struct fuse_session *session;
     Notifier *notifier;
+    Announcer *announcer; /* or NULL */
     struct Inode *root;
     Map *by_id, *by_name;
     Map *active; /* the inodes that have an Activity */
@@ -28,9 +31,11 @@ typedef struct {
     bool is_behind;      /* a read error kept that refresh from reaching all of them */
     bool burst_has_pictures;
     bool opens_folders_alone;
-    int64_t burst_ends, look_at_disk, next_unhiding, next_retry, strays_settle; /* timers */
-    pid_t retrying[64]; /* callers that were just told ESTALE */
-    Error trouble;      /* of a repack that nobody was waiting for; the next sync reports it */
+    int64_t burst_ends, look_at_disk, next_unhiding, next_retry, strays_settle,
+        next_announcing; /* timers */
+    int64_t quiet_until; /* no notification is shown before then */
+    pid_t retrying[64];  /* callers that were just told ESTALE */
+    Error trouble;       /* of a repack that nobody was waiting for; the next sync reports it */
     uid_t user;
     gid_t group;
     unsigned umask;

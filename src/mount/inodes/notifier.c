@@ -1,4 +1,4 @@
-/* The only code that runs on a second thread. It shares nothing but its queue. */
+/* This runs on a thread of its own, which shares nothing but its queue. */
 #include "mount/inodes/notifier.h"
 
 #include "creaturefs/base/object.h"

@@ -1,6 +1,7 @@
 #include "mount/requests/browse.h"
 
 #include "creaturefs/base/log.h"
+#include "mount/inodes/announcer.h"
 #include "mount/requests/attributes.h"
 
 #include <limits.h>
@@ -33,6 +34,7 @@ void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
     if (strlen(name) <= NAME_MAX)
         code = inode_find(mount, folder, name, &inode);
     if (code) {
+        name_was_missed(mount, folder, name);
         fuse_reply_err(request, code);
         return;
     }
@@ -164,6 +166,7 @@ void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
     Inode *folder = folder_for(request, id);
     if (!folder)
         return;
+    folder_was_listed(mount_of(request), folder);
     SCOPED Blob *buffer = blob_new();
     Page page = {request, (char *)blob_extend(buffer, size), size, 0};
     Progress progress = ALL_ADDED;

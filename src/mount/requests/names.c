@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/limits.h"
 #include "creaturefs/base/log.h"
+#include "mount/inodes/announcer.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/scratch.h"
@@ -11,6 +12,7 @@
 #include "mount/requests/handles.h"
 #include "mount/saving/refresh.h"
 #include "mount/saving/refusal.h"
+#include "mount/saving/stray.h"
 #include "mount/saving/target.h"
 
 #define HIDDEN_TIME (3 * SECOND)
@@ -38,6 +40,8 @@ void unhide_due_names(Mount *mount)
         }
         inode->activity->hidden_until = 0;
         kernel_drop_listing(mount, inode->parent);
+        announce(mount, inode);
+        note_if_frame_came_back(mount, inode);
         inode_tidy(mount, inode);
     }
 }

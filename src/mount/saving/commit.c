@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
+#include "mount/inodes/announcer.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/removal.h"
@@ -187,6 +188,7 @@ static void end_real_draft(Mount *mount, Inode *inode)
         inode->modified = draft->modified_before;
         inode_set_draft(mount, inode, NULL);
     }
+    announce(mount, shown);
     reload_file(mount, shown);
 }
 

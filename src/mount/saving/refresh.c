@@ -3,6 +3,7 @@
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/tree/burst.h"
+#include "mount/inodes/announcer.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/removal.h"
 #include "mount/inodes/scratch.h"
@@ -26,6 +27,7 @@ static void serve_anew(Mount *mount, Inode *outdated, const Node *node, Facts fa
     inode_learn(inode, node, facts);
     inode->served_hash = 0;
     inode_touch(inode);
+    announce(mount, inode);
     inode_tidy(mount, inode);
 }
 
@@ -54,7 +56,7 @@ static Likeness compare_with_tree(Mount *mount, const Inode *inode, const Node *
         return DIFFERENT;
     if (facts.stamp == inode->stamp)
         return SAME;
-    if (!inode->served_hash || facts.size != inode->size)
+    if (!inode->served_hash || (facts.size != inode->size && inode->state != FILE_TYPED))
         return DIFFERENT;
     /* A frame's stamp changes with any frame of its file. One that an editor may have open must not
      * seem changed for that. */

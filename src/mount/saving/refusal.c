@@ -1,7 +1,10 @@
 #include "mount/saving/refusal.h"
 
+#include "creaturefs/base/desktop.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/tree/burst.h"
+#include "mount/inodes/announcer.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/removal.h"
@@ -37,6 +40,15 @@ void note_put(Mount *mount, Inode *folder, const char *name, const char *text)
     note->modified = clock_wall();
     draft_begin_with(mount, note, bytes_of_text(text));
     kernel_drop_listing(mount, folder);
+    announce(mount, note);
+}
+
+void alert_user(Mount *mount, const char *title, const char *text)
+{
+    int64_t now = clock_steady();
+    if (now >= mount->quiet_until)
+        desktop_notify(title, text);
+    mount->quiet_until = MAX(mount->quiet_until, now + BURST_PAUSE);
 }
 
 int code_for_program(const Error *cause)
@@ -69,5 +81,8 @@ int refuse(Mount *mount, Inode *folder, const char *name, Bytes content, const E
                     "This note goes away with the next good save.\n",
                     cause->text, where);
     note_put(mount, folder, name, text);
+    SCOPED char *title = text_format("%s was not saved", name);
+    SCOPED char *summary = text_format("%s\nWhat was written %s", cause->text, where);
+    alert_user(mount, title, summary);
     return code_for_program(cause);
 }

@@ -10,6 +10,8 @@ int code_for_program(const Error *cause);
  * form of this content was kept, and is updated. Returns the errno for the program. */
 int refuse(Mount *mount, Inode *folder, const char *name, Bytes content, const Error *cause,
            char **kept);
+/* Shows a notification, unless the mount is quiet or the last cause for one was a moment ago. */
+void alert_user(Mount *mount, const char *title, const char *text);
 
 /* The note beside a name is <name>.error.txt. */
 Inode *note_of(const Mount *mount, const Inode *folder, const char *name); /* or NULL */

@@ -12,15 +12,38 @@
 /* Says what to do about a file, or returns NULL if it has no cause to suspect it. */
 typedef char *(*Advice)(Mount *mount, const Inode *inode);
 
+typedef struct {
+    size_t count;
+    bool is_animation;
+} Frames;
+
+static Frames frames_in(Mount *mount, const Inode *folder)
+{
+    Error error;
+    SCOPED Listing *listing = tree_list(mount->tree, &folder->node, &error);
+    Frames frames = {.is_animation = listing && listing_find(listing, "sequence.ini")};
+    for (size_t i = 0, number; listing && i < listing->count; i++)
+        frames.count += is_frame_name(listing->entries[i].name, &number);
+    return frames;
+}
+
+/* A file manager calls a duplicate "003 (copy 1).png" or the like. */
 static char *advise_on_frame(Mount *mount, const Inode *inode)
 {
-    (void)mount;
-    size_t number;
-    if (!inode_bytes(inode).size || !is_frame_name(inode->name, &number))
+    if (!inode_bytes(inode).size || !has_extension(inode->name, "png") || *inode->name == '.')
         return NULL;
-    return text_format("This is not a frame of the game. Frames are added in /_sprites/<FILE>/, "
-                       "under the next unused number. An animation plays one once its list has "
-                       "that number; sequence.ini names the file and the list.");
+    Frames frames = frames_in(mount, inode->parent);
+    if (frames.is_animation)
+        return text_format("To add a step at the end, save it as %03zu.png. To put one elsewhere, "
+                           "edit frames= in sequence.ini, or use ../animation.aseprite. Stored "
+                           "frames are added in /_sprites/<FILE>/.",
+                           frames.count);
+    size_t number;
+    if (!frames.count && !is_frame_name(inode->name, &number))
+        return NULL;
+    return text_format(
+        "Stored frames are added in /_sprites/<FILE>/, under the next unused number. "
+        "An animation plays one once sequence.ini lists that number.");
 }
 
 /* The real name that differs only in letter case, or by the ".txt" that Notepad adds. */
@@ -91,6 +114,10 @@ static void put_advice(Mount *mount, Inode *inode, const char *advice)
         text_format("%s: this is only a scratch file, and not in the game.\n\n%s\n", path, advice);
     log_line(LOG_WARNING, "%s: only a scratch file. %s", path, advice);
     note_put(mount, inode->parent, inode->name, text);
+    /* An editor's backup or swap file is nothing to wake the user for. */
+    SCOPED char *title = text_format("%s is not in the game", inode->name);
+    if (inode->state != FILE_BACKUP && *inode->name != '.')
+        alert_user(mount, title, advice);
 }
 
 static void note_if_meant_for_game(Mount *mount, Inode *inode)
@@ -116,6 +143,21 @@ void stray_finished(Mount *mount, Inode *inode)
     size_t number;
     if (is_frame_name(inode->name, &number) && inode_bytes(inode).size)
         note_if_meant_for_game(mount, inode);
+}
+
+void note_if_frame_came_back(Mount *mount, Inode *inode)
+{
+    size_t number;
+    if (!is_frame_name(inode->name, &number) || note_of(mount, inode->parent, inode->name) ||
+        !frames_in(mount, inode->parent).is_animation)
+        return;
+    static const char advice[] = "To drop a step, take its number out of frames= in sequence.ini, "
+                                 "or delete the frame in ../animation.aseprite.";
+    SCOPED char *path = inode_path(inode->parent, inode->name);
+    SCOPED char *text = text_format(
+        "%s: deleting this file changed nothing, so it came back.\n\n%s\n", path, advice);
+    log_line(LOG_WARNING, "%s: deleting it changed nothing. %s", path, advice);
+    note_put(mount, inode->parent, inode->name, text);
 }
 
 bool strays_settle(Mount *mount, Error *error)

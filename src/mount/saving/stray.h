@@ -8,3 +8,6 @@
 void stray_finished(Mount *mount, Inode *inode);
 /* False if one could not be put on disk. */
 bool strays_settle(Mount *mount, Error *error);
+
+/* For a real name that was removed and not written again: says how a step is really dropped. */
+void note_if_frame_came_back(Mount *mount, Inode *inode);

@@ -49,7 +49,7 @@ static FileEvent event_after_save(const Target *target, bool is_listed)
     SaveStyle style = target->node.kind->style;
     if (style == SAVED_AS_PICTURE || target->is_old_copy)
         return is_listed ? EVENT_PICTURE_SAVED : EVENT_FRAME_ADDED;
-    return style == SAVED_AS_TEXT ? EVENT_TEXT_SAVED : EVENT_BYTES_SAVED;
+    return style == SAVED_AS_BYTES ? EVENT_BYTES_SAVED : EVENT_TEXT_SAVED;
 }
 
 /* Returns whether the tree is known to list the file. Otherwise the file gets no stamp, so that the
@@ -65,6 +65,17 @@ static bool learn_saved(Mount *mount, Inode *inode)
     }
     inode_learn(inode, &node, facts);
     return true;
+}
+
+/* A document is never the tree's own bytes, so a refresh compares the tree with what it gives now.
+ */
+static uint64_t hash_to_compare(Mount *mount, const Inode *inode, const Blob *saved)
+{
+    if (inode->node.kind->style != SAVED_AS_DOCUMENT)
+        return hash_bytes(0, bytes_of(saved));
+    Error error;
+    SCOPED Blob *served = tree_read(mount->tree, &inode->node, &error);
+    return served ? hash_bytes(0, bytes_of(served)) : 0;
 }
 
 void target_accept(Mount *mount, const Target *target, Inode *inode)
@@ -87,7 +98,7 @@ void target_accept(Mount *mount, const Target *target, Inode *inode)
     bool is_listed = learn_saved(mount, inode);
     inode_apply(mount, inode, event_after_save(target, is_listed));
     inode_set_content(mount, inode, content);
-    inode->served_hash = hash_bytes(0, bytes_of(content));
+    inode->served_hash = hash_to_compare(mount, inode, content);
     kernel_drop_attributes(mount, inode);
     note_remove(mount, inode->parent, inode->name);
 }

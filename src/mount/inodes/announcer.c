@@ -1,0 +1,146 @@
+#include "mount/inodes/announcer.h"
+
+#include "creaturefs/base/limits.h"
+#include "creaturefs/base/path.h"
+#include "creaturefs/base/text.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RECENT_FOLDERS 64
+/* Gathers the changes of one save. A script that unmounts right after it is gone by then, and does
+ * not find the mount in use by us. */
+#define DELAY (250 * MILLISECOND)
+
+/* The ids of folders, the latest first. */
+typedef struct {
+    uint64_t ids[RECENT_FOLDERS];
+} Recent;
+
+/* An object. */
+struct Announcer {
+    const char *point;
+    int to_thread;        /* a pipe */
+    Recent listed, shown; /* apart, so that a script's walk does not push a window's folder out */
+    Map *waiting;         /* held inodes, by id */
+};
+
+/* A pipe keeps a write of this size whole. */
+typedef struct {
+    uint16_t size;
+    char path[PIPE_BUF - sizeof(uint16_t)];
+} Message;
+
+/* The thread, which shares nothing but the pipe. */
+static void *touch_paths(void *argument)
+{
+    int pipe = (int)(intptr_t)argument;
+    /* It must not hold /dev/fuse open. After a kill it would wait for good for our own answer. */
+    if (close_range((unsigned)pipe + 1, ~0U, CLOSE_RANGE_UNSHARE) != 0 ||
+        close_range(0, (unsigned)pipe - 1, 0) != 0)
+        return NULL;
+    Message message;
+    while (read(pipe, &message.size, sizeof message.size) > 0 &&
+           read(pipe, message.path, message.size) > 0) {
+        struct stat facts;
+        if (lstat(message.path, &facts) == 0 && lchown(message.path, facts.st_uid, (gid_t)-1) != 0)
+            continue; /* It has gone again, and that is announced too. */
+    }
+    return NULL;
+}
+
+static void drop_waiting(void *object)
+{
+    Announcer *announcer = object;
+    size_t cursor = 0;
+    for (Inode *inode; (inode = map_next(announcer->waiting, &cursor));)
+        drop(inode);
+    drop(announcer->waiting);
+}
+
+void announcer_start(Mount *mount, const char *point)
+{
+    int ends[2];
+    if (store_is_read_only(mount->tree->store) || pipe2(ends, O_CLOEXEC) != 0)
+        return;
+    /* What does not fit is dropped, since the thread may be waiting for us. */
+    fcntl(ends[1], F_SETFL, O_NONBLOCK);
+    fcntl(ends[1], F_SETPIPE_SZ, (int)MEBIBYTE);
+    pthread_t thread;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the thread outlives all that it could point to */
+    if (pthread_create(&thread, NULL, touch_paths, (void *)(intptr_t)ends[0]) != 0)
+        return;
+    pthread_detach(thread);
+    Announcer *announcer = mount->announcer = object_adopt(mount, NEW(Announcer));
+    *announcer = (Announcer){point, ends[1], .waiting = map_new()};
+    object_on_destroy(announcer, drop_waiting);
+}
+
+/* RECENT_FOLDERS if it is not there. */
+static size_t place_of(const Recent *recent, const Inode *folder)
+{
+    size_t place = 0;
+    while (place < RECENT_FOLDERS && recent->ids[place] != folder->id)
+        place++;
+    return place;
+}
+
+static void remember(Recent *recent, const Inode *folder)
+{
+    size_t later = place_of(recent, folder);
+    memmove(recent->ids + 1, recent->ids, MIN(later, RECENT_FOLDERS - 1) * sizeof *recent->ids);
+    recent->ids[0] = folder->id;
+}
+
+void folder_was_listed(Mount *mount, const Inode *folder)
+{
+    if (mount->announcer)
+        remember(&mount->announcer->listed, folder);
+}
+
+/* The kernel lists a folder from its cache the second time, but asks again for a missing name. */
+void name_was_missed(Mount *mount, const Inode *folder, const char *name)
+{
+    if (mount->announcer && (strcmp(name, ".hidden") == 0 || strcmp(name, ".directory") == 0))
+        remember(&mount->announcer->shown, folder);
+}
+
+void announce(Mount *mount, const Inode *inode)
+{
+    Announcer *announcer = mount->announcer;
+    if (!announcer || map_get(announcer->waiting, inode->id))
+        return;
+    const Inode *folder = type_of(inode) == NODE_FOLDER ? inode : inode->parent;
+    if (place_of(&announcer->listed, folder) == RECENT_FOLDERS &&
+        place_of(&announcer->shown, folder) == RECENT_FOLDERS)
+        return;
+    map_put(announcer->waiting, inode->id, hold(inode));
+    mount->next_announcing = MIN(mount->next_announcing, clock_steady() + DELAY);
+}
+
+static void send_path(const Announcer *announcer, const Inode *inode)
+{
+    SCOPED char *below = inode->parent ? inode_path(inode->parent, inode->name) : text_format(".");
+    SCOPED char *path = path_join(announcer->point, below);
+    Message message = {.size = (uint16_t)(strlen(path) + 1)};
+    if (strlen(path) >= sizeof message.path)
+        return;
+    memcpy(message.path, path, message.size);
+    write_all(announcer->to_thread,
+              (Bytes){(const uint8_t *)&message, sizeof message.size + message.size});
+}
+
+void announce_waiting(Mount *mount)
+{
+    Announcer *announcer = mount->announcer;
+    mount->next_announcing = NEVER;
+    size_t cursor = 0;
+    for (const Inode *inode; (inode = map_next(announcer->waiting, &cursor));)
+        send_path(announcer, inode);
+    drop_waiting(announcer);
+    announcer->waiting = map_new();
+}
