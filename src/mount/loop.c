@@ -1,4 +1,5 @@
-/* The daemon: one thread that serves requests, timers, signals and changes on disk. */
+/* The daemon: the one thread that owns all state. It serves requests, timers, signals and changes
+ * on disk. */
 #include "creaturefs/mount/mount.h"
 
 #include "creaturefs/base/log.h"
@@ -8,6 +9,7 @@
 #include "mount/inodes/scratch.h"
 #include "mount/requests/calls.h"
 #include "mount/requests/handles.h"
+#include "mount/requests/look_ahead.h"
 #include "mount/requests/names.h"
 #include "mount/saving/refresh.h"
 #include "mount/saving/refusal.h"
@@ -28,7 +30,7 @@
 /* Going to sleep and being woken costs more than most requests, so we wait this long awake. */
 #define SPINNING_TIME (MILLISECOND / 8)
 /* How long requests may keep timers and signals waiting. */
-#define LONGEST_BURST (20 * MILLISECOND)
+#define LONGEST_RUN (20 * MILLISECOND)
 /* An inode costs about 300 bytes, and all of them may take half as much memory as the cache. */
 #define CACHE_BYTES_PER_INODE 600
 #define FEWEST_INODES 50000
@@ -60,10 +62,10 @@ static void run_timers(Mount *mount)
 }
 
 /* Serves requests while they keep coming. Returns false once the mount has gone. */
-static bool serve_burst(Mount *mount, struct fuse_buf *buffer, int64_t spinning_time)
+static bool serve_requests(Mount *mount, struct fuse_buf *buffer, int64_t spinning_time)
 {
     int64_t began = clock_steady(), last = began;
-    for (int64_t now = began; now - began < LONGEST_BURST && now - last <= spinning_time;
+    for (int64_t now = began; now - began < LONGEST_RUN && now - last <= spinning_time;
          now = clock_steady()) {
         int result = fuse_session_receive_buf(mount->session, buffer);
         if (result > 0) {
@@ -72,6 +74,10 @@ static bool serve_burst(Mount *mount, struct fuse_buf *buffer, int64_t spinning_
             last = clock_steady();
         } else if (result != -EAGAIN && result != -EINTR) {
             return false;
+        } else if (drawing_pool_load(mount->drawing_pool)) {
+            break; /* The threads that draw need the cores. */
+        } else if (spinning_time && look_ahead_step(mount)) {
+            last = clock_steady();
         } else {
             sched_yield();
         }
@@ -91,10 +97,11 @@ static int milliseconds_to_next_timer(const Mount *mount)
 static void serve(Mount *mount, int signals)
 {
     Store *store = mount->tree->store;
-    enum { REQUESTS, SIGNALS, DISK };
+    enum { REQUESTS, SIGNALS, DISK, DRAWINGS };
     struct pollfd waits[] = {{fuse_session_fd(mount->session), POLLIN, 0},
                              {signals, POLLIN, 0},
-                             {store_watch_descriptor(store), POLLIN, 0}};
+                             {store_watch_descriptor(store), POLLIN, 0},
+                             {drawing_pool_descriptor(mount->drawing_pool), POLLIN, 0}};
     fcntl(waits[REQUESTS].fd, F_SETFL, O_NONBLOCK);
     cpu_set_t cores;
     bool has_spare_core = sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) > 1;
@@ -108,8 +115,10 @@ static void serve(Mount *mount, int signals)
         stopping |= waits[SIGNALS].revents != 0;
         if (waits[DISK].revents && store_take_events(store))
             mount->look_at_disk = MIN(mount->look_at_disk, clock_steady() + SETTLING_TIME);
+        if (waits[DRAWINGS].revents)
+            opens_resume(mount);
         if (waits[REQUESTS].revents &&
-            !serve_burst(mount, &buffer, has_spare_core ? SPINNING_TIME : 0))
+            !serve_requests(mount, &buffer, has_spare_core ? SPINNING_TIME : 0))
             break;
         run_timers(mount);
     }
@@ -119,6 +128,7 @@ static void serve(Mount *mount, int signals)
 /* The kernel does not always get to send the last releases. */
 static bool wind_up(Mount *mount, Error *error)
 {
+    opens_abandon(mount);
     for (Handle *handle; (handle = map_next(mount->handles, &(size_t){0}));) {
         const Draft *draft = draft_of(handle->inode);
         if (handle->writes && draft && draft->differs && !draft->flushed && draft->bytes->size)
@@ -189,6 +199,10 @@ bool mount_run(Tree *tree, const MountOptions *options, Error *error)
                 .group = getgid(),
                 .handles = object_adopt(mount, map_new()),
                 .most_inodes = MAX(options->cache_bytes / CACHE_BYTES_PER_INODE, FEWEST_INODES)};
+    mount->look_ahead = object_adopt(mount, look_ahead_new());
+    mount->drawing_pool = object_adopt(mount, drawing_pool_new(error));
+    if (!mount->drawing_pool)
+        return false;
     mount->session = session_new(mount, options->fuse_options);
     if (!mount->session)
         return FAIL(error, EINVAL, "libfuse refused the options %s", options->fuse_options);

@@ -6,10 +6,11 @@ import os
 
 from PIL import Image
 
-from driver import TIMEOUT, frames, repaint, run, sh
+from driver import TIMEOUT, content, frames, repaint, run, sh
 from heroes2_files import a_coloured_place, archive_of, brute_frames, set_keys, step_time, unpack_agg
 
 ROUNDS = 25
+DRAWN = ("s.gif", "e/002.png", "n/005.png")
 
 
 def save_by_rename(point, value):
@@ -74,3 +75,45 @@ def test_four_writers_and_four_readers(game, mount, tmp_path):
     assert [step_time(game, name) for name in unpack_agg(archive_of(game)) if name.endswith(".BIN")] == [last] * 3
     assert brute_frames(game) == wanted
     run("check", game)
+
+
+def read_drawn(folder, stop):
+    """Every content that the pictures of a folder had while it read them."""
+    seen = set()
+    while not stop.exists():
+        seen |= {(name, (folder / name).read_bytes()) for name in DRAWN}
+    return seen
+
+
+def test_pictures_that_threads_draw_are_of_one_clip_or_the_other(demo, mount, tmp_path):
+    served = mount(demo("rift"))
+    idle = served / "sentinel/unarmed/idle"
+    clips = [(served / f"sentinel/unarmed/{name}/sequence.nif").read_bytes() for name in ("wave", "idle")]
+    right = {}
+    for clip in clips:
+        (idle / "sequence.nif").write_bytes(clip)
+        right[clip] = {(name, content(idle / name)) for name in DRAWN}
+    assert not right[clips[0]] & right[clips[1]]
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        readers = [pool.submit(read_drawn, idle, tmp_path / "stop") for _ in range(4)]
+        try:
+            for clip in 3 * clips:
+                (idle / "sequence.nif").write_bytes(clip)
+                assert {(name, (idle / name).read_bytes()) for name in DRAWN} == right[clip]
+        finally:
+            (tmp_path / "stop").touch()
+        for reader in readers:
+            assert set() < reader.result(TIMEOUT) <= right[clips[0]] | right[clips[1]]
+
+
+def test_a_walk_that_is_foreseen_shows_what_an_export_does(game, mount, tmp_path):
+    """The mount gets folders and files ready before they are asked for. A save must reach those too."""
+    served = mount(game)
+    assert sh("tar cf - tusk-brute | wc -c; find ember-drake -maxdepth 2", served.point).returncode == 0
+    for sprite in ("BRUTE", "DRAKE"):
+        assert sh("cat 00[1-3].png > /dev/null && mogrify -flop 00[1-9].png",
+                  served / f"_sprites/{sprite}.ICN").returncode == 0
+    served.sync()
+    run("export", game, tmp_path / "fresh")
+    for path in (tmp_path / "fresh").glob("[et]*/default/*/*.gif"):
+        assert content(served / path.relative_to(tmp_path / "fresh")) == path.read_bytes()

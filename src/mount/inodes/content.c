@@ -6,13 +6,18 @@
 
 #include <string.h>
 
-bool inode_load(Mount *mount, Inode *inode, Error *error)
+/* Smaller files go into the page cache as they are opened, which saves the kernel two questions. */
+#define LARGEST_PUSHED (128 * 1024)
+
+static bool is_loaded(const Inode *inode)
 {
-    if (!is_real(inode) || (inode->activity && inode->activity->content))
-        return true;
-    SCOPED Blob *content = tree_read(mount->tree, &inode->node, error);
-    if (!content)
-        return false;
+    return !is_real(inode) || (inode->activity && inode->activity->content);
+}
+
+void inode_take_content(Mount *mount, Inode *inode, const Blob *content)
+{
+    if (is_loaded(inode))
+        return;
     if (content->size != inode->size && !is_live(inode)) {
         inode->cached = false;
         kernel_drop_attributes(mount, inode);
@@ -20,7 +25,39 @@ bool inode_load(Mount *mount, Inode *inode, Error *error)
     inode_set_content(mount, inode, content);
     if (inode->writable)
         inode->served_hash = hash_bytes(0, bytes_of(content));
-    return true;
+}
+
+bool inode_load(Mount *mount, Inode *inode, Error *error)
+{
+    if (is_loaded(inode))
+        return true;
+    SCOPED Blob *content = tree_read(mount->tree, &inode->node, error);
+    if (content)
+        inode_take_content(mount, inode, content);
+    return content != NULL;
+}
+
+Drawing *inode_slow_drawing(Mount *mount, const Inode *inode)
+{
+    if (is_loaded(inode) || draft_of(inode) || !inode->node.kind->prepare)
+        return NULL;
+    Error told_when_loaded;
+    SCOPED Drawing *drawing =
+        inode->node.kind->prepare(mount->tree, &inode->node, &told_when_loaded);
+    return drawing && drawing->is_slow ? hold(drawing) : NULL;
+}
+
+void inode_push_pages(Mount *mount, Inode *inode)
+{
+    Bytes content = inode_bytes(inode);
+    /* Nobody can be waiting for a page of a file that was never open, so this cannot block. */
+    if (inode->opened || !content.size || content.size > LARGEST_PUSHED)
+        return;
+    struct fuse_bufvec pages = FUSE_BUFVEC_INIT(content.size);
+    pages.buf[0].mem = (void *)content.data;
+    inode->opened = true;
+    inode->cached =
+        fuse_lowlevel_notify_store(mount->session, inode->id, 0, &pages, FUSE_BUF_NO_SPLICE) == 0;
 }
 
 int inode_load_for_writing(Mount *mount, Inode *inode)

@@ -6,6 +6,12 @@
 
 /* Loads a real file's content if need be. */
 bool inode_load(Mount *mount, Inode *inode, Error *error);
+/* NULL unless loading the file would take long. Then the result of this drawing can be handed to
+ * inode_take_content instead. */
+Drawing *inode_slow_drawing(Mount *mount, const Inode *inode);
+void inode_take_content(Mount *mount, Inode *inode, const Blob *content);
+/* Puts a loaded file into the kernel's page cache, where that is safe and pays. */
+void inode_push_pages(Mount *mount, Inode *inode);
 /* The same before a file is written or renamed. A damaged one counts as empty, so that it can be
  * written over; one that cannot be read just now gives EIO. */
 int inode_load_for_writing(Mount *mount, Inode *inode);

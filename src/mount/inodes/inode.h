@@ -56,6 +56,7 @@ typedef struct Inode {
     bool writable;
     bool opened, cached; /* the kernel has had, and may keep, its pages */
     bool pinned;         /* an editor may remember its time, so it is never forgotten */
+    bool foreseen;       /* a folder whose entries were got ready before the kernel asked */
     bool pruned;         /* the kernel was asked to forget it */
 } Inode;
 

@@ -39,6 +39,11 @@ void kernel_prune_names(Mount *mount)
         if (!inode || type_of(inode) == NODE_FOLDER || inode->standing != ATTACHED ||
             inode->activity || inode->pinned)
             continue;
+        /* One that was only got ready is unknown to the kernel, which will never forget it. */
+        if (!inode->lookups) {
+            inode_tidy(mount, inode);
+            continue;
+        }
         inode->pruned = true;
         mount->pruned_count++;
         notifier_forget(mount->notifier, inode->parent->id, inode->name);

@@ -3,6 +3,7 @@
 
 #include "creaturefs/base/clock.h"
 #include "creaturefs/mount/job.h"
+#include "mount/inodes/drawing_pool.h"
 #include "mount/inodes/notifier.h"
 
 /* The time of a timer that is not running. */
@@ -16,6 +17,8 @@ typedef struct {
     struct fuse_session *session;
     Notifier *notifier;
     Announcer *announcer; /* or NULL */
+    DrawingPool *drawing_pool;
+    struct LookAhead *look_ahead;
     struct Inode *root;
     Map *by_id, *by_name;
     Map *active; /* the inodes that have an Activity */

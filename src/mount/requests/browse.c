@@ -3,6 +3,7 @@
 #include "creaturefs/base/log.h"
 #include "mount/inodes/announcer.h"
 #include "mount/requests/attributes.h"
+#include "mount/requests/look_ahead.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -163,6 +164,7 @@ void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
                     struct fuse_file_info *file)
 {
     (void)file;
+    Mount *mount = mount_of(request);
     Inode *folder = folder_for(request, id);
     if (!folder)
         return;
@@ -180,4 +182,6 @@ void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
         fuse_reply_err(request, EIO);
     else
         fuse_reply_buf(request, page.buffer, page.used);
+    if (progress == ALL_ADDED && page.used)
+        look_ahead_after_listing(mount, folder);
 }

@@ -4,12 +4,10 @@
 #include "mount/inodes/content.h"
 #include "mount/inodes/scratch.h"
 #include "mount/requests/caller.h"
+#include "mount/requests/look_ahead.h"
 #include "mount/saving/commit.h"
 #include "mount/saving/refresh.h"
 #include "mount/saving/refusal.h"
-
-/* Smaller files go into the page cache as they are opened, which saves the kernel two questions. */
-#define LARGEST_PUSHED (128 * 1024)
 
 static Handle *handle_of(const struct fuse_file_info *file)
 {
@@ -64,16 +62,15 @@ static int refuse_writing(Mount *mount, const Inode *inode)
 
 static void offer_pages(Mount *mount, Inode *inode, struct fuse_file_info *file)
 {
-    Bytes content = inode_bytes(inode);
-    /* Nobody can be waiting for a page of a file that was never open, so this cannot block. */
-    if (!inode->opened && !wants_to_write(file) && content.size && content.size <= LARGEST_PUSHED) {
-        struct fuse_bufvec pages = FUSE_BUFVEC_INIT(content.size);
-        pages.buf[0].mem = (void *)content.data;
-        inode->cached = fuse_lowlevel_notify_store(mount->session, inode->id, 0, &pages,
-                                                   FUSE_BUF_NO_SPLICE) == 0;
-    }
+    if (!wants_to_write(file))
+        inode_push_pages(mount, inode);
     file->keep_cache = inode->cached;
     inode->opened = inode->cached = true;
+}
+
+static int errno_of_failed_load(const Error *error)
+{
+    return error->code == EFBIG ? EFBIG : EIO;
 }
 
 static int prepare_to_open(Mount *mount, Inode *inode, bool writes, bool empties)
@@ -89,7 +86,7 @@ static int prepare_to_open(Mount *mount, Inode *inode, bool writes, bool empties
     Error error;
     if (inode_load(mount, inode, &error))
         return 0;
-    return error.code == EFBIG ? EFBIG : EIO;
+    return errno_of_failed_load(&error);
 }
 
 Handle *handle_open(fuse_req_t request, Inode *inode, struct fuse_file_info *file, int *code)
@@ -135,6 +132,28 @@ void handle_close(Mount *mount, Handle *handle)
     drop(handle);
 }
 
+/* An object: an open that waits for its picture. */
+typedef struct {
+    fuse_req_t request;
+    struct fuse_file_info file;
+    Inode *inode;
+    uint64_t stamp; /* of the inode, when the drawing was prepared */
+} WaitingOpen;
+
+/* Returns whether another thread now draws the file, so that the reply comes later. */
+static bool wait_for_drawing(fuse_req_t request, Inode *inode, const struct fuse_file_info *file)
+{
+    Mount *mount = mount_of(request);
+    if (wants_to_write(file) || inode->standing != ATTACHED)
+        return false;
+    SCOPED Drawing *drawing = inode_slow_drawing(mount, inode);
+    if (!drawing)
+        return false;
+    SCOPED WaitingOpen *waiting = NEW(WaitingOpen);
+    *waiting = (WaitingOpen){request, *file, object_adopt(waiting, hold(inode)), inode->stamp};
+    return drawing_pool_submit(mount->drawing_pool, drawing, waiting);
+}
+
 void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
     Mount *mount = mount_of(request);
@@ -143,12 +162,45 @@ void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
         fuse_reply_err(request, ESTALE);
         return;
     }
+    if (wait_for_drawing(request, inode, file))
+        return;
     int code;
     Handle *handle = handle_open(request, inode, file, &code);
     if (!handle)
         fuse_reply_err(request, code);
     else if (fuse_reply_open(request, file) != 0)
         handle_close(mount, handle);
+    else if (!handle->writes)
+        look_ahead_after_opening(mount, inode);
+}
+
+/* A picture whose file has changed meanwhile is thrown away, and the open starts again. */
+static void resume_open(Mount *mount, const DrawingTask *task)
+{
+    WaitingOpen *waiting = task->errand;
+    Inode *inode = waiting->inode;
+    bool is_current = inode->standing == ATTACHED && inode->stamp == waiting->stamp;
+    if (is_current && !task->content) {
+        log_failure(&task->error);
+        fuse_reply_err(waiting->request, errno_of_failed_load(&task->error));
+        return;
+    }
+    if (is_current)
+        inode_take_content(mount, inode, task->content);
+    on_open(waiting->request, inode->id, &waiting->file);
+}
+
+void opens_resume(Mount *mount)
+{
+    for (DrawingTask *task; (task = drawing_pool_collect(mount->drawing_pool)); drop(task))
+        resume_open(mount, task);
+}
+
+void opens_abandon(Mount *mount)
+{
+    drawing_pool_stop(mount->drawing_pool);
+    for (DrawingTask *task; (task = drawing_pool_collect(mount->drawing_pool)); drop(task))
+        fuse_reply_err(((WaitingOpen *)task->errand)->request, ENOTCONN);
 }
 
 static void reply_with_part(fuse_req_t request, Bytes content, size_t size, off_t offset)

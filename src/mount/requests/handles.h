@@ -23,3 +23,8 @@ void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t size, 
 void on_flush(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file);
 void on_fsync(fuse_req_t request, fuse_ino_t id, int data_only, struct fuse_file_info *file);
 void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file);
+
+/* Answers the opens whose pictures other threads have drawn. */
+void opens_resume(Mount *mount);
+/* Fails those that still wait, once the mount has gone. */
+void opens_abandon(Mount *mount);

@@ -215,6 +215,7 @@ static bool draw_frame(const Sprite *sprite, size_t frame, Bitmap *bitmap, Error
 
 static const SpriteKind rendered = {
     .decode = draw_frame,
+    .is_slow = true,
     .why_read_only = "these frames are rendered from the model; save sequence.nif to change them",
 };
 
