@@ -13,7 +13,8 @@ CC := clang
 endif
 
 LIBRARIES := fuse3 zlib inih spng expat sqlite3 libmd jansson libzip libdeflate
-CFLAGS ?= -O2 -ftree-vectorize -g -fstack-protector-strong
+CFLAGS ?= -O2 -ftree-vectorize -g -fstack-protector-strong -fstack-clash-protection $(if $(FLAVOUR),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+LDFLAGS ?= -Wl,-z,relro,-z,now
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 SOURCE_FLAGS := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCREATUREFS_VERSION='"$(VERSION)"' -Iinclude -Isrc \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
@@ -50,6 +51,15 @@ ROOT = $(DESTDIR)$(PREFIX)
 MAN_PAGE = $(ROOT)/share/man/man1/creaturefs.1
 COMPLETION = $(ROOT)/share/bash-completion/completions/creaturefs
 MANUAL = $(ROOT)/share/doc/creaturefs
+DESKTOP_ENTRY = $(ROOT)/share/applications/creaturefs.desktop
+FILE_TYPES = $(ROOT)/share/mime/packages/creaturefs.xml
+ICON = $(ROOT)/share/icons/hicolor/scalable/apps/creaturefs.svg
+
+# A package's installer does this itself. A system with no desktop lacks these programs.
+define tell_desktop
+	[ -n "$(DESTDIR)" ] || update-mime-database "$(ROOT)/share/mime" 2>/dev/null || true
+	[ -n "$(DESTDIR)" ] || update-desktop-database "$(ROOT)/share/applications" 2>/dev/null || true
+endef
 
 install: all
 	sed -e 's|@VERSION@|$(VERSION)|' -e 's|@PREFIX@|$(PREFIX)|' packaging/creaturefs.1 | install -D -m 644 /dev/stdin "$(MAN_PAGE)"
@@ -57,10 +67,15 @@ install: all
 	install -D -m 644 packaging/creaturefs.bash "$(COMPLETION)"
 	install -D -m 644 -t "$(MANUAL)" README.md
 	install -D -m 644 -t "$(MANUAL)/docs" docs/*
+	install -D -m 644 packaging/creaturefs.desktop "$(DESKTOP_ENTRY)"
+	install -D -m 644 packaging/creaturefs.xml "$(FILE_TYPES)"
+	install -D -m 644 packaging/creaturefs.svg "$(ICON)"
+	$(tell_desktop)
 
 uninstall:
-	rm -f "$(ROOT)/bin/creaturefs" "$(MAN_PAGE)" "$(COMPLETION)"
+	rm -f "$(ROOT)/bin/creaturefs" "$(MAN_PAGE)" "$(COMPLETION)" "$(DESKTOP_ENTRY)" "$(FILE_TYPES)" "$(ICON)"
 	rm -rf "$(MANUAL)"
+	$(tell_desktop)
 
 deb: all
 	@scripts/deb $(VERSION) $(BUILD)

@@ -17,7 +17,7 @@ _creaturefs() {
         up=*) _creaturefs_offer -W "y z" -- "$current" ;;
         cache=*) ;;
         *=*) _creaturefs_offer -f -- "$current"; compopt -o filenames 2>/dev/null ;;
-        *) _creaturefs_offer -P "$before" -W "ro edits= repack cache= names= db= up=" -- "$option"
+        *) _creaturefs_offer -P "$before" -W "ro edits= repack quiet cache= names= db= up=" -- "$option"
             compopt -o nospace 2>/dev/null ;;
         esac
     elif [[ $current == -* ]]; then
@@ -28,7 +28,7 @@ _creaturefs() {
         *) _creaturefs_offer -W "-f -o --help --version" -- "$current" ;;
         esac
     else
-        [ "$COMP_CWORD" != 1 ] || _creaturefs_offer -W "unmount sync export check log undo demo" -- "$current"
+        [ "$COMP_CWORD" != 1 ] || _creaturefs_offer -W "open unmount sync export check log undo demo" -- "$current"
         case $command in
         unmount | sync) [ "$COMP_CWORD" = 1 ] ||
             _creaturefs_offer -W "$(awk '$3 == "fuse.creaturefs" { print $2 }' /proc/self/mounts)" -- "$current" ;;

@@ -17,11 +17,20 @@ typedef struct {
     bool is_animation;
 } Frames;
 
+static bool has_saveable_frame(Mount *mount, const Listing *listing)
+{
+    const Entry *first = listing_find(listing, "000.png");
+    Facts facts;
+    Error error;
+    return first && tree_stat(mount->tree, &first->node, &facts, &error) && facts.writable;
+}
+
 static Frames frames_in(Mount *mount, const Inode *folder)
 {
     Error error;
     SCOPED Listing *listing = tree_list(mount->tree, &folder->node, &error);
-    Frames frames = {.is_animation = listing && listing_find(listing, "sequence.ini")};
+    Frames frames = {.is_animation = listing && listing_find(listing, "sequence.ini") &&
+                                     has_saveable_frame(mount, listing)};
     for (size_t i = 0, number; listing && i < listing->count; i++)
         frames.count += is_frame_name(listing->entries[i].name, &number);
     return frames;
