@@ -56,6 +56,14 @@ static bool may_match_below(const Export *export, const char *path)
     return false;
 }
 
+static bool is_named(const Export *export, const char *path)
+{
+    for (size_t i = 0; i < export->glob_count; i++)
+        if (strncasecmp(export->globs[i], path, strlen(path)) == 0)
+            return true;
+    return false;
+}
+
 /* Whether an entry is worth a visit. Its path belongs to `owner`. */
 static bool piece_for(const Export *export, const Piece *folder, const Entry *entry, void *owner,
                       Piece *piece)
@@ -63,20 +71,24 @@ static bool piece_for(const Export *export, const Piece *folder, const Entry *en
     *piece = (Piece){object_adopt(owner, path_join(folder->path, entry->name)), entry->node,
                      folder->chosen};
     piece->chosen = piece->chosen || matches(export, piece->path);
+    if (entry->node.kind->is_exported_only_by_name && !is_named(export, piece->path))
+        return false;
     return !entry->node.kind->is_internal &&
            (piece->chosen ||
             (entry->node.kind->type == NODE_FOLDER && may_match_below(export, piece->path)));
 }
 
-/* Looks up one plain name of a glob. At the root, a link gives way to the name that it leads to. */
+/* Looks up one plain name of a glob. A link to a name beside it gives way to that name. */
 static Answer follow_name(Tree *tree, const Node *folder, Name *name, Node *found, Error *error)
 {
     Answer answer = tree_lookup(tree, folder, *name, found, error);
-    if (answer != FOUND || found->kind->type != NODE_LINK || folder->kind != tree_root().kind)
+    if (answer != FOUND || found->kind->type != NODE_LINK)
         return answer;
     SCOPED Blob *link = tree_read(tree, found, error);
     if (!link)
         return error_answer(error);
+    if (strchr(blob_text(link), '/'))
+        return FOUND;
     *name = name_of(blob_text(link));
     return tree_lookup(tree, folder, *name, found, error);
 }

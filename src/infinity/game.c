@@ -2,6 +2,7 @@
 
 #include "claim.h"
 #include "resource_types.h"
+#include "root_entries.h"
 #include "sources.h"
 
 #include "infinity/creature/census.h"
@@ -11,13 +12,14 @@
 #include "infinity/source/resources.h"
 #include "infinity/view/catalogue.h"
 #include "infinity/view/folders.h"
+#include "infinity/view/portrait.h"
 #include "infinity/view/sprites.h"
 
 #include "creaturefs/base/hash.h"
 
 static Picture *load_bmp_from(void *store, Name name, Error *error)
 {
-    return load_bmp(store, name, error);
+    return load_picture(store, name, error);
 }
 
 static Pvrz *load_page_from(void *store, Name name, Error *error)
@@ -74,6 +76,8 @@ const Game infinity_game = {
     .forecast = infinity_forecast,
     .list = infinity_list,
     .lookup = infinity_lookup,
+    .list_root = infinity_list_root,
+    .lookup_root = infinity_lookup_root,
     .portrait = &infinity_portrait,
     .open_sprite = open_sprite,
     .sprite_context = sprite_context,

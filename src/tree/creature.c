@@ -25,7 +25,12 @@ static Blob *read_creature_link(Tree *tree, const Node *node, Error *error)
 
 static const NodeKind desktop_entry_file = {.read = read_desktop_entry};
 static const NodeKind sprite_link = {NODE_LINK, .read = read_sprite_link};
-const NodeKind creature_link = {NODE_LINK, .read = read_creature_link};
+
+Node creature_link_to(const Creature *creature)
+{
+    static const NodeKind kind = {NODE_LINK, .read = read_creature_link};
+    return (Node){&kind, .key.subject = creature->id};
+}
 
 static bool list_sprite_links(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
@@ -40,11 +45,9 @@ static bool list_sprite_links(Tree *tree, const Node *node, Listing *listing, Er
 
 static const NodeKind sprite_links_folder = {NODE_FOLDER, .list = list_sprite_links};
 
-static bool list_portrait(Tree *tree, const Key *key, Listing *listing, Error *error)
+bool portrait_list(Tree *tree, const SequenceKind *kind, Key key, Listing *listing, Error *error)
 {
-    Node portrait = {&portrait_file, *key, tree->game->portrait, 0};
-    if (!portrait.sequence)
-        return true;
+    Node portrait = {&portrait_file, key, kind, 0};
     SCOPED Sequence *sequence = sequence_of(tree, &portrait, FOR_PREVIEW, error);
     if (!sequence)
         return !is_unreadable(error);
@@ -58,7 +61,8 @@ static bool list_portrait(Tree *tree, const Key *key, Listing *listing, Error *e
 static bool list_creature(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
     listing_add(listing, "creature.ini", (Node){&creature_ini_file, .key = node->key});
-    if (!list_portrait(tree, &node->key, listing, error))
+    const SequenceKind *portrait = tree->game->portrait;
+    if (portrait && !portrait_list(tree, portrait, node->key, listing, error))
         return false;
     Node links = {&sprite_links_folder, .key = node->key};
     SCOPED Listing *linked = tree_list(tree, &links, error);

@@ -13,8 +13,9 @@ static Bitmap *place_cel(const Sprite *sprite, const Step *step, const Cel *cel,
     if (cel->mirrored)
         bitmap_mirror(bitmap);
     bitmap->box = place;
-    if (purpose == FOR_PREVIEW && sprite->natural && bitmap->palette == sprite->palette)
-        bitmap->palette = object_adopt(bitmap, hold(sprite->natural));
+    const Palette *look = cel->look ? cel->look : sprite->natural;
+    if (purpose == FOR_PREVIEW && look && bitmap->palette == sprite->palette)
+        bitmap->palette = object_adopt(bitmap, hold(look));
     return hold(bitmap);
 }
 

@@ -23,9 +23,6 @@ extern const NodeKind files_folder;
 /* The resource that a user's file name stands for, if its extension is the game's; else NULL. */
 Name resource_named(const Tree *tree, const char *name);
 
-/* creature.c */
-extern const NodeKind creature_link;
-
 /* catalogue.c: the creatures that have a file as their own; the values of Catalogue.users. */
 typedef struct {
     const Creature *first, **others;

@@ -67,6 +67,11 @@ static Drawing *prepare_gif(Tree *tree, const Node *node, Error *error)
 
 const NodeKind gif_file = {.stat = stat_gif, .prepare = prepare_gif};
 
+Node sequence_gif(const SequenceKind *kind, Key key)
+{
+    return (Node){&gif_file, key, kind, 0};
+}
+
 /* A square around the creature, as file managers want it. */
 static Rect portrait_canvas(Rect box)
 {

@@ -51,7 +51,7 @@ static bool list_root(Tree *tree, const Node *node, Listing *listing, Error *err
     for (size_t i = 0; i < COUNT_OF(fixtures); i++)
         if (is_shown(tree, fixtures[i].kind))
             listing_add(listing, fixtures[i].name, (Node){.kind = fixtures[i].kind});
-    return true;
+    return !tree->game->list_root || tree->game->list_root(tree, listing, error);
 }
 
 static Answer look_up(Tree *tree, const Node *node, const char *name, Node *found, Error *error)
@@ -79,7 +79,7 @@ static Answer look_up(Tree *tree, const Node *node, const char *name, Node *foun
     if (!creature && *name != '_')
         creature = map_get(catalogue->by_id, key_of(name_for_tree(bytes_of_text(name), false)));
     if (creature) {
-        *found = (Node){.kind = &creature_link, .key.subject = creature->id};
+        *found = creature_link_to(creature);
         return FOUND;
     }
     return tree->game->lookup_root ? tree->game->lookup_root(tree, name, found, error) : ABSENT;

@@ -77,6 +77,8 @@ static bool stamp_cels(Tree *tree, Sequence *sequence, Error *error)
         uint64_t offset = (uint64_t)(uint32_t)cel->dx << 32 | (uint32_t)cel->dy;
         sequence->stamp = hash_mix(hash_mix(sequence->stamp ^ sprite, offset),
                                    (uint64_t)cel->frame << 1 | cel->mirrored);
+        if (cel->look)
+            sequence->stamp = hash_mix(sequence->stamp, cel->look->digest);
     }
     return true;
 }

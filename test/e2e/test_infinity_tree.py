@@ -80,7 +80,7 @@ def test_only_what_exists_is_listed(mount, tmp_path):
     assert folders(tree / "mvaf/default") == ["stance"]
     assert folders(tree / "mvaf/default/stance") == ["s", "se", "sse", "ssw", "sw"]
     assert folders(tree / "mcar/default/walk") == EIGHT
-    assert names(tree / "mogr") == ["_sprites", "creature.ini"]
+    assert not (tree / "mogr").exists() and (tree / "_sprites/MOGRG1.BAM").exists()
 
 
 def test_an_ini_overrules_the_table_and_the_files(mount, tmp_path):

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     SCOPED Blob *content = blob_copy((Bytes){data, size});
     SCOPED Picture *ramps = bmp_read(bytes_of(content), &error);
     if (ramps)
-        drop(plt_natural_palette(ramps));
+        drop(plt_natural_palette(ramps, NULL));
     Plt plt;
     if (!plt_read(bytes_of(content), &plt, &error) || rect_is_empty(plt.box))
         return 0;

@@ -38,6 +38,8 @@ bool bam_has_signature(Bytes bytes);
 Bam *bam_read(const Blob *content, Error *error);
 /* From the header alone, of which little is inflated. -1 if this is no BAM V1. */
 int bam_count_cycles(Bytes bytes);
+/* Whether no frame has a pixel that is not transparent. */
+bool bam_is_blank(const Bam *bam);
 /* Fills width * height indices. Those past the end of the file are transparent. */
 void bam_decode(const Bam *bam, size_t frame, Pixel *pixels);
 bool bam_uses_index(const Bam *bam, uint8_t index);

@@ -51,3 +51,5 @@ const Creature *tree_creature(Tree *tree, const Key *key, Error *error);
 
 /* A creature's folder. With a `variant` in the key, the game's `list` sees it too. */
 Node creature_folder(Key key);
+/* A link to that folder, for the root. */
+Node creature_link_to(const Creature *creature);

@@ -48,6 +48,8 @@ typedef struct {
     /* Optional: unlisted names in a creature's folder, and at the root. */
     Answer (*lookup)(Tree *tree, const Key *key, const char *name, Node *found, Error *error);
     Answer (*lookup_root)(Tree *tree, const char *name, Node *found, Error *error);
+    /* Optional: more entries for the root, which `lookup_root` must find too. */
+    bool (*list_root)(Tree *tree, Listing *listing, Error *error);
     /* Its first step is the folder picture. With no steps there is none. */
     const SequenceKind *portrait;
     /* Optional: see import/maker.h. Without it, an import only changes what is there. */

@@ -87,8 +87,9 @@ struct NodeKind {
     Blob *(*read)(Tree *tree, const Node *node, Error *error);
     /* In place of `read`, for a picture that may be slow to draw. Such a kind has `stat`. */
     Drawing *(*prepare)(Tree *tree, const Node *node, Error *error);
-    bool is_live;     /* changes on its own, so nothing may cache it */
-    bool is_internal; /* not exported */
+    bool is_live;                  /* changes on its own, so nothing may cache it */
+    bool is_internal;              /* not exported */
+    bool is_exported_only_by_name; /* where a glob of --only begins with its path */
 
     /* Writes into the change's working copies. A picture gets the tree that the user was shown, to
      * be compared with. Any other file gets the tree of the working copies themselves. */

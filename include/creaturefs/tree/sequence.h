@@ -18,6 +18,7 @@ typedef struct {
     int dx, dy; /* applied after mirroring */
     bool mirrored;
     CelRole role;
+    const Palette *look; /* if set, replaces the sprite's in previews; the sequence holds it */
 } Cel;
 
 typedef struct {
@@ -64,3 +65,6 @@ void sequence_add_cel(Sequence *sequence, const Sprite *sprite, Cel cel);
 Node sequence_folder(const SequenceKind *kind, Key key);
 /* Lists that folder as `orientation`, with `orientation`.gif beside it. */
 void sequence_list(Listing *listing, const char *orientation, const SequenceKind *kind, Key key);
+Node sequence_gif(const SequenceKind *kind, Key key);
+/* Lists folder.png and .directory, if the sequence's first step shows anything. */
+bool portrait_list(Tree *tree, const SequenceKind *kind, Key key, Listing *listing, Error *error);

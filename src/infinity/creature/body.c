@@ -208,11 +208,15 @@ static Name group_palette(Store *store, const IeSlot *slot, const Move *move)
     return existing_file(store, slot->palette, suffix);
 }
 
-Name body_palette(Store *store, const Body *body, const Move *move)
+Name slot_palette(Store *store, const IeSlot *slot, const Move *move)
 {
-    const IeSlot *slot = body->slots[0];
     Name own = group_palette(store, slot, move);
     if (own || !slot->palette)
         return own;
     return existing_file(store, slot->palette, ".BMP");
+}
+
+Name body_palette(Store *store, const Body *body, const Move *move)
+{
+    return slot_palette(store, body->slots[0], move);
 }

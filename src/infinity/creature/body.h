@@ -36,6 +36,7 @@ typedef struct {
 
 /* An object. */
 typedef struct {
+    size_t place; /* in the roster */
     const Scheme *scheme;
     Artwork art;
     const Layout *layout;
@@ -62,6 +63,8 @@ void body_gather(Store *store, const Body *body, Artwork *art);
 const char *move_pattern(const Move *move, const Artwork *art);
 /* The BMP whose colours replace those of a move's files, or NULL. */
 Name body_palette(Store *store, const Body *body, const Move *move);
+/* The same for another slot than its lowest. */
+Name slot_palette(Store *store, const IeSlot *slot, const Move *move);
 
 /* The position in store_names of the first name that is not below `prefix`. */
 size_t names_lower_bound(const Strings *names, const char *prefix);

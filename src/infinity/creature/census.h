@@ -1,5 +1,5 @@
-/* Finding all the creatures of a game. Their schemes come from the slot INIs, else from the classic
- * games' table, else from the files alone. */
+/* Finding all the creatures of a game. Their schemes come from the slot INIs, else from GemRB's
+ * table or the classic games', else from the files alone. */
 #pragma once
 
 #include "roster.h"

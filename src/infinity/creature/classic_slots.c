@@ -170,7 +170,8 @@ const ClassicSlot classic_slots[] = {
     {0x7F31, BG2, "NELL"}, {0x7F32, BG2 | IWD2, "MSLY"}, {0x7F33, BG2, "MKUR"},
     {0x7F34, BG2, "MDOC"}, {0x7F35, BG2, "MMIS"}, {0x7F36, BG2, "NSHD"}, {0x7F37, BG2, "NIRE"},
     {0x7F38, BG2 | IWD2, "MEYE"}, {0x7F39, BG2, "MMST"}, {0x7F3A, BG2, "NIRO"},
-    {0x7F3B, BG2, "MSOG"}, {0x7F3C, BG2, "MASG"}, {0x7F3D, BG2, "MMEL"}, {0x7F3E, BG2, "MFIG"},
+    {0x7F3B, BG2, "MSOL overlay=MSOG"}, {0x7F3C, BG2, "MASL overlay=MASG"},
+    {0x7F3D, BG2, "MMEL"}, {0x7F3E, BG2, "MFIG"},
     {0x7F3F, BG2, "MFIG palette=MFIGG1B"},
 
     {0x8000, ALL, "MGNL"}, {0x8100, ALL, "MHOB"}, {0x8200, ALL, "MKOB"},

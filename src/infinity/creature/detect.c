@@ -1,5 +1,6 @@
 #include "detect.h"
 #include "equipment.h"
+#include "lookalikes.h"
 
 #include "infinity/source/resources.h"
 
@@ -139,13 +140,6 @@ static int count_files(const RosterBuilder *builder, const char *prefix, const c
     return count;
 }
 
-/* A new file that is not stored yet has no source, and will be loose. */
-static bool is_loose(Store *store, Name file)
-{
-    const Source *source = store_source_of(store, file);
-    return !source || source->kind->is_loose;
-}
-
 /* Icons and scenery have such names by accident, but not a cycle for each side. */
 static bool fits_cycle_count(const SchemeSign *sign, int count)
 {
@@ -160,7 +154,7 @@ static Body *match_names(const RosterBuilder *builder, const SchemeSign *sign,
     Name file = candidate->file;
     int anchor = find_anchor(candidate, sign->anchors);
     if (anchor < 0 || roster_explains(builder->roster, file) ||
-        (sign->loose_only && !is_loose(builder->store, file)) ||
+        (sign->loose_only && !is_loose_file(builder->store, file)) ||
         !cut_prefix(candidate, sign->form, (size_t)anchor, prefix, sizeof prefix) ||
         count_files(builder, prefix, sign->all_of, false) ||
         count_files(builder, prefix, sign->some_of, true) < sign->needed)
@@ -184,7 +178,7 @@ static bool try_sign(RosterBuilder *builder, const SchemeSign *sign, const Candi
     int cycles;
     if (!load_cycle_count(builder->store, candidate->file, &cycles, error))
         return false;
-    if (fits_cycle_count(sign, cycles)) {
+    if (fits_cycle_count(sign, cycles) && !body_is_lookalike(builder, body)) {
         roster_add(builder->roster, body);
         equip_body(builder, body);
     }

@@ -1,12 +1,14 @@
 #include "equipment.h"
 
+#include "infinity/source/marks.h"
+#include "infinity/source/resources.h"
+
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/text.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#define OFF_HAND_MARK 'O'
 #define HEIGHT_CODE_LENGTH 3
 #define CHARACTER_PREFIX_LENGTH 5 /* C, race, sex, class, armour */
 
@@ -56,6 +58,11 @@ static const char *weapon_name(const char *code, size_t length)
         if (strlen(weapons[i].code) == length && strncmp(weapons[i].code, code, length) == 0)
             return weapons[i].name;
     return NULL;
+}
+
+bool is_weapon_letter(char letter)
+{
+    return weapon_name(&letter, 1);
 }
 
 static bool has_file(const Artwork *art, const char *pattern)
@@ -145,7 +152,7 @@ static const IeLayerSet *layers_under(RosterBuilder *builder, const Body *body, 
          i < names->count && begins_with(names->items[i], prefix); i++) {
         const char *name = names->items[i];
         /* Any other letter is more likely part of a longer prefix. */
-        if (strcspn(name, ".") < start + length || (length == 1 && !weapon_name(name + start, 1)))
+        if (strcspn(name, ".") < start + length || (length == 1 && !is_weapon_letter(name[start])))
             continue;
         bool off_hand = style == LAYERS_BY_HEIGHT && name[start + length] == OFF_HAND_MARK;
         Artwork art = {prefix, .code = code_at(name + start, length + off_hand)};
@@ -197,11 +204,14 @@ Name character_height(const Body *body)
     return name_format("W%c%c", is_old(body) ? 'P' : 'Q', size);
 }
 
-/* A doll is a PLT or a BAM, depending on the game and the item. */
+/* A classic game draws the PLT if there is one. An Enhanced Edition still has those, but draws the
+ * BAM. */
 static Name find_doll(Store *store, const char *stem)
 {
-    Name plt = existing_file(store, stem, ".PLT");
-    return plt ? plt : existing_file(store, stem, ".BAM");
+    Name plt = existing_file(store, stem, ".PLT"), bam = existing_file(store, stem, ".BAM");
+    if (!plt || (bam && store_marks(store, NULL) & MARK_ENHANCED))
+        return bam;
+    return is_plt_stub(store, plt) ? bam : plt;
 }
 
 static Name layer_doll(Store *store, Name height, Name code)
@@ -295,7 +305,8 @@ static void equip_monster(RosterBuilder *builder, Body *body)
         add_layer(body, set->layers[i]);
     const IeSlot *slot = body->slots[0];
     add_companion(builder, body, slot->shadow, "shadow", DEPTH_SHADOW);
-    add_companion(builder, body, slot->overlay, slot->ini ? "glow" : "overlay", DEPTH_OVERLAY);
+    bool is_piece = body->scheme == &schemes[SCHEME_PLANESCAPE_PIECE];
+    add_companion(builder, body, slot->overlay, is_piece ? "overlay" : GLOW_FOLDER, DEPTH_OVERLAY);
     /* Here a digit stands for a colour. */
     for (char digit[] = "0"; *digit <= '9'; ++*digit)
         add_doll(builder, body, body->art.prefix, digit);

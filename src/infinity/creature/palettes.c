@@ -1,14 +1,14 @@
 #include "palettes.h"
 
 #include "infinity/format/plt.h"
-
-#include "creaturefs/infinity/false_colour.h"
+#include "infinity/source/key.h"
 
 #define WIDE_RANGE_SHADES 32
 
 const char *const colour_tables[] = {
     [TABLE_RANGES] = "RANGES12.BMP",
     [TABLE_OLD_RANGES] = "MPALETTE.BMP",
+    [TABLE_GEMRB_RANGES] = GEMRB_RANGES_PICTURE,
     [TABLE_WIDE_RANGES] = "PAL32.BMP",
     [TABLE_DOLLS] = "MPAL256.BMP",
     NULL,
@@ -45,13 +45,18 @@ static uint8_t shaded(int middle, double light)
                                  : middle + (255 - middle) * 1.3 * (light - 0.5));
 }
 
+static int row_of(const Dye *dye, Range range)
+{
+    return dye ? dye->rows[range] : outfit[range].row;
+}
+
 /* A shade from the game's table, at `across` of its width; else ours at `light`. Both are 0 to 1.
  */
-static Colour natural_colour(Range range, const Picture *ramps, double across, double light)
+static Colour natural_colour(Range range, const Picture *ramps, int row, double across,
+                             double light)
 {
-    if (ramps && outfit[range].row < ramps->box.height) {
-        Colour shade =
-            picture_at(ramps, (int)(across * (ramps->box.width - 1) + 0.5), outfit[range].row);
+    if (ramps && row < ramps->box.height) {
+        Colour shade = picture_at(ramps, (int)(across * (ramps->box.width - 1) + 0.5), row);
         return (Colour){shade.r, shade.g, shade.b, 255};
     }
     Colour middle = outfit[range].middle;
@@ -96,40 +101,43 @@ Palette *bam_palette(const Bam *bam, Colouring colouring)
     return palette;
 }
 
-static void fill_ranges(Colour *colours, const Picture *ramps)
+static void fill_ranges(Colour *colours, const Picture *ramps, const Dye *dye)
 {
     colours[RANGES_START - 2] = colours[RANGES_START - 1] = (Colour){0, 0, 0, 255};
     Colour *next = colours + RANGES_START;
     for (Range range = 0; range < RANGE_COUNT; range++) {
         for (int shade = 0; shade < RANGE_SHADES; shade++) {
             double across = shade / (RANGE_SHADES - 1.0);
-            *next++ = natural_colour(range, ramps, across, 1 - across);
+            *next++ = natural_colour(range, ramps, row_of(dye, range), across, 1 - across);
         }
     }
     blend_ranges(colours);
 }
 
-static void fill_wide_ranges(Colour *colours, Colouring colouring, const Picture *ramps)
+static void fill_wide_ranges(Colour *colours, Colouring colouring, const Picture *ramps,
+                             const Dye *dye)
 {
     size_t start = wide_ranges_start(colouring);
     for (size_t i = 0; start + i < BAM_COLOURS; i++) {
         Colour *colour = &colours[start + i];
         double across = (double)(i % WIDE_RANGE_SHADES) / (WIDE_RANGE_SHADES - 1);
         double light = (colour->r + colour->g + colour->b) / (3 * 255.0);
-        *colour = natural_colour(wide_materials[i / WIDE_RANGE_SHADES], ramps, across, light);
+        Range material = wide_materials[i / WIDE_RANGE_SHADES];
+        int row = dye ? dye->rows[i / WIDE_RANGE_SHADES] : outfit[material].row;
+        *colour = natural_colour(material, ramps, row, across, light);
     }
 }
 
 Palette *bam_natural_palette(const Palette *stored, Colouring colouring, const Picture *ramps,
-                             const Picture *replacement)
+                             const Picture *replacement, const Dye *dye)
 {
     Colour colours[BAM_COLOURS];
     for (size_t i = 0; i < BAM_COLOURS; i++)
         colours[i] = replacement && i < replacement->table_count ? replacement->table[i]
                                                                  : stored->swatches[i].colour;
     if (colouring.false_colour)
-        fill_ranges(colours, ramps);
-    fill_wide_ranges(colours, colouring, ramps);
+        fill_ranges(colours, ramps, dye);
+    fill_wide_ranges(colours, colouring, ramps, dye);
     Palette *natural = palette_copy(stored);
     for (size_t i = 0; i < BAM_COLOURS; i++)
         if (i != stored->transparent && i != stored->shadow)
@@ -162,13 +170,14 @@ Palette *plt_palette(void)
     return finish_plt_palette(palette);
 }
 
-Palette *plt_natural_palette(const Picture *ramps)
+Palette *plt_natural_palette(const Picture *ramps, const Dye *dye)
 {
     Palette *palette = palette_new(PLT_SHADOW + 1);
     for (int i = 0; i < PLT_SHADOW; i++) {
         double light = (i % PLT_SHADES) / (PLT_SHADES - 1.0);
+        Range material = plt_materials[i / PLT_SHADES];
         palette->swatches[i].colour =
-            natural_colour(plt_materials[i / PLT_SHADES], ramps, light, light);
+            natural_colour(material, ramps, row_of(dye, material), light, light);
     }
     return finish_plt_palette(palette);
 }

@@ -3,10 +3,11 @@
 
 #include "creaturefs/image/picture_file.h"
 #include "creaturefs/infinity/bam.h"
+#include "creaturefs/infinity/false_colour.h"
 
-enum { TABLE_RANGES, TABLE_OLD_RANGES, TABLE_WIDE_RANGES, TABLE_DOLLS };
+enum { TABLE_RANGES, TABLE_OLD_RANGES, TABLE_GEMRB_RANGES, TABLE_WIDE_RANGES, TABLE_DOLLS };
 
-/* The BMPs from which natural colours come, then NULL. */
+/* The pictures from which natural colours come, then NULL. */
 extern const char *const colour_tables[];
 
 /* What a BAM's palette means, which the file does not say. */
@@ -19,13 +20,14 @@ typedef struct {
 /* Adds what the stored colours give away. */
 Colouring colouring_of(const Bam *bam, Colouring known);
 Palette *bam_palette(const Bam *bam, Colouring colouring);
-/* `ramps` is the game's table for this kind of false colour; it and `replacement` may be NULL. */
+/* `ramps` is the game's table for this kind of false colour; it and `replacement` may be NULL.
+ * Without a `dye` it is an ordinary adventurer's. */
 Palette *bam_natural_palette(const Palette *stored, Colouring colouring, const Picture *ramps,
-                             const Picture *replacement);
+                             const Picture *replacement, const Dye *dye);
 
 /* Stand-in hues, so that each material and shade has a colour of its own. */
 Palette *plt_palette(void);
-Palette *plt_natural_palette(const Picture *ramps);
+Palette *plt_natural_palette(const Picture *ramps, const Dye *dye);
 
 /* The 256 colours of a new BAM, as stored. */
 void paint_stock_colours(Colour *colours);

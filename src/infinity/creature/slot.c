@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HEX_DIGITS "0123456789ABCDEFabcdef"
 #define PLANESCAPE_INI "RESDATA.INI"
 #define MOST_SLOTS 4096 /* in that */
 #define LONGEST_RESREF 8
@@ -52,7 +51,7 @@ static const SlotField fields[] = {
     NUMBER_FIELD("caster", caster, 1),
     NUMBER_FIELD("false_color", false_colour, 1),
     NUMBER_FIELD("clown", wide_ranges, RANGE_COUNT),
-    NUMBER_FIELD("armor_max_code", armour_levels, 9),
+    NUMBER_FIELD("armor_max_code", armour_levels, MOST_ARMOUR_LEVELS),
     NUMBER_FIELD("equip_helmet", wears_helmet, 1),
     NUMBER_FIELD("hide_weapons", hides_weapons, 1),
 };

@@ -5,6 +5,9 @@
 
 #define SLOT_UNSET (-1)
 #define SLOT_PALETTES 5
+#define USUAL_ARMOUR_LEVELS 4
+#define MOST_ARMOUR_LEVELS 9
+#define HEX_DIGITS "0123456789ABCDEFabcdef"
 
 /* An object. Names are those of resources without an extension, or NULL; numbers may be unset. */
 typedef struct {
@@ -14,6 +17,7 @@ typedef struct {
     Name ini;   /* the resource that it comes from */
     Name title; /* a name for the tree */
     Name prefix;
+    Name armour_prefixes[USUAL_ARMOUR_LEVELS]; /* with their digits, where the slot spells them */
     Name palette, group_palettes[SLOT_PALETTES];
     Name shadow, overlay; /* prefixes of files that are drawn with the body */
     Name doll, base_class, special_class;

@@ -177,3 +177,15 @@ void bam_decode(const Bam *bam, size_t frame, Pixel *pixels)
     while (runs.left--)
         *pixels++ = bam->transparent;
 }
+
+bool bam_is_blank(const Bam *bam)
+{
+    for (size_t i = 0; i < bam->frame_count; i++) {
+        if (is_filler_box(bam_frame_box(&bam->frames[i])))
+            continue;
+        for (BamRuns runs = runs_of(bam, &bam->frames[i]); runs_next(&runs);)
+            if (runs.index != bam->transparent)
+                return false;
+    }
+    return true;
+}

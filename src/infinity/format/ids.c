@@ -26,8 +26,11 @@ static void read_line(Ids *ids, char *line)
 
 Ids *ids_read(Bytes bytes, Error *error)
 {
+    SCOPED Blob *plain = unscramble_text(bytes, error);
+    if (!plain)
+        return NULL;
     SCOPED Ids *ids = NEW(Ids);
-    char *text = object_adopt(ids, text_of_resource(bytes, error));
+    char *text = object_adopt(ids, text_decode(bytes_of(plain), error));
     if (!text)
         return NULL;
     for (char *line; (line = text_split(&text, '\n'));) {

@@ -1,7 +1,6 @@
 #include "obfuscation.h"
 
 #include "creaturefs/base/limits.h"
-#include "creaturefs/base/text.h"
 
 #include <string.h>
 
@@ -14,17 +13,17 @@ static const uint8_t obfuscation_key[64] = {
     0xB4, 0x9D, 0xCC, 0xAF, 0xA5, 0x95, 0xBA, 0x99, 0x87, 0xD2, 0x9D, 0xE3, 0x91, 0xBA, 0x90, 0xCA,
 };
 
-char *text_of_resource(Bytes bytes, Error *error)
+Blob *unscramble_text(Bytes bytes, Error *error)
 {
     if (bytes.size > LIMIT_INI)
         return FAIL_NULL(error, EFBIG,
                          "%zu bytes are more than the 1 MiB that such a text may have", bytes.size);
     size_t skipped = bytes_begin_with(bytes, OBFUSCATION_MARK) ? strlen(OBFUSCATION_MARK) : 0;
-    SCOPED Blob *plain = blob_copy((Bytes){bytes.data + skipped, bytes.size - skipped});
+    Blob *plain = blob_copy((Bytes){bytes.data + skipped, bytes.size - skipped});
     for (size_t i = 0; skipped && i < plain->size; i++)
         plain->data[i] ^= obfuscation_key[i % sizeof obfuscation_key];
     /* Some tools end the text with a NUL. */
     while (plain->size && !plain->data[plain->size - 1])
         plain->size--;
-    return text_decode(bytes_of(plain), error);
+    return plain;
 }

@@ -3,5 +3,5 @@
 
 #include "creaturefs/base/blob.h"
 
-/* As text_decode gives it. */
-char *text_of_resource(Bytes bytes, Error *error);
+/* Refuses one of more than LIMIT_INI. */
+Blob *unscramble_text(Bytes bytes, Error *error);

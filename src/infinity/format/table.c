@@ -20,11 +20,24 @@ static TableRow read_row(Table *table, char *line)
     return row;
 }
 
+/* Installers append columns after a line's CR, so a CR ends a line only where nothing else does. */
+static char *table_text(Bytes bytes, Error *error)
+{
+    SCOPED Blob *plain = unscramble_text(bytes, error);
+    if (!plain)
+        return NULL;
+    bool has_line_feeds = memchr(plain->data, '\n', plain->size);
+    for (size_t i = 0; has_line_feeds && i < plain->size; i++)
+        if (plain->data[i] == '\r')
+            plain->data[i] = ' ';
+    return text_decode(bytes_of(plain), error);
+}
+
 /* The games read a table whatever its first line says. */
 Table *table_read(Bytes bytes, Error *error)
 {
     SCOPED Table *table = NEW(Table);
-    char *rest = object_adopt(table, text_of_resource(bytes, error));
+    char *rest = object_adopt(table, table_text(bytes, error));
     if (!rest)
         return NULL;
     size_t place = SIGNATURE_LINE;

@@ -217,3 +217,8 @@ const Body *tree_body(Tree *tree, const Key *key, Error *error)
         return NULL;
     return creature->detail;
 }
+
+const Creature *creature_of_body(const Catalogue *catalogue, const Body *body)
+{
+    return catalogue->creatures[body->place];
+}

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define PORTRAIT_SIDE 2 /* south-west */
-
 static bool add_sides(const Outfit *outfit, Key key, Listing *listing, Error *error)
 {
     const Body *body = outfit->body;
@@ -174,40 +172,3 @@ Answer infinity_lookup(Tree *tree, const Key *key, const char *name, Node *found
         return error_answer(error);
     return find_weapon(tree, body, *key, name, found, error);
 }
-
-/* Sets the key to the action, or to any for NULL, from the first side that it has. */
-static Answer find_portrait(const Outfit *outfit, const char *action, Key *key, Error *error)
-{
-    const Scheme *scheme = outfit->body->scheme;
-    for (key->action = 0; key->action < scheme->move_count; key->action++) {
-        const Move *move = &scheme->moves[key->action];
-        if (action && strcmp(move->action, action) != 0)
-            continue;
-        for (unsigned turn = 0; turn < SIDE_COUNT; turn++) {
-            key->side = (PORTRAIT_SIDE + SIDE_COUNT - turn) % SIDE_COUNT;
-            Answer art =
-                find_art(outfit, &outfit->body->art, (MoveView){move, 0, key->side}, error);
-            if (art != ABSENT)
-                return art;
-        }
-    }
-    return ABSENT;
-}
-
-static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
-                           Error *error)
-{
-    static const char *const actions[] = {"stand", "stance", NULL};
-    Key chosen = {key->subject, .weapon = name_of(BARE_OUTFIT)};
-    Outfit outfit;
-    if (!outfit_of(tree, &chosen, &outfit, error))
-        return false;
-    Answer answer = ABSENT;
-    for (size_t i = 0; i < COUNT_OF(actions) && answer == ABSENT; i++)
-        answer = find_portrait(&outfit, actions[i], &chosen, error);
-    if (answer != FOUND)
-        return answer == ABSENT;
-    return move_sequence.build(tree, &chosen, purpose, sequence, error);
-}
-
-const SequenceKind infinity_portrait = {.build = build_portrait};

@@ -6,4 +6,3 @@
 bool infinity_list(Tree *tree, const Key *key, Listing *listing, Error *error);
 /* Outfits of several layers. */
 Answer infinity_lookup(Tree *tree, const Key *key, const char *name, Node *found, Error *error);
-extern const SequenceKind infinity_portrait;

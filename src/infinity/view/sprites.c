@@ -15,6 +15,7 @@ typedef struct {
     const Bam *bam;
     const Bam2 *bam2;
     Plt plt;
+    Colouring colouring;
     Map *pages;                    /* of a BAM V2, by number */
     bool *has_art;                 /* for each cycle */
     bool *is_filler, *pads_cycles; /* for each frame */
@@ -104,29 +105,39 @@ static Picture *load_ramps(const SpriteInputs *inputs, Colouring colouring, Erro
 {
     if (colouring.wide_ranges)
         return load_table(inputs, TABLE_WIDE_RANGES, error);
-    Picture *ramps = load_table(inputs, TABLE_RANGES, error);
-    if (ramps || is_unreadable(error))
-        return ramps;
-    return load_table(inputs, TABLE_OLD_RANGES, error);
+    for (int table = TABLE_RANGES; table <= TABLE_GEMRB_RANGES; table++) {
+        Picture *ramps = load_table(inputs, table, error);
+        if (ramps || is_unreadable(error))
+            return ramps;
+    }
+    return NULL;
 }
 
-static bool add_natural_palette(Sprite *sprite, Colouring colouring, const SpriteInputs *inputs,
-                                Error *error)
+/* A BAM's palette as the game draws it, which may be the stored one. */
+static Palette *drawn_palette(const Palette *stored, Colouring colouring,
+                              const SpriteInputs *inputs, const Dye *dye, Error *error)
 {
     SCOPED Picture *replacement = NULL;
     if (inputs->replacement_palette) {
         replacement = load_colours(inputs, inputs->replacement_palette, error);
         if (!replacement && is_unreadable(error))
-            return false;
+            return NULL;
     }
     if (!replacement && !colouring.false_colour && !colouring.wide_ranges)
-        return true;
+        return hold(stored);
     SCOPED Picture *ramps = load_ramps(inputs, colouring, error);
     if (!ramps && is_unreadable(error))
-        return false;
-    sprite->natural =
-        object_adopt(sprite, bam_natural_palette(sprite->palette, colouring, ramps, replacement));
-    return true;
+        return NULL;
+    return bam_natural_palette(stored, colouring, ramps, replacement, dye);
+}
+
+static bool add_natural_palette(Sprite *sprite, Colouring colouring, const SpriteInputs *inputs,
+                                Error *error)
+{
+    SCOPED Palette *drawn = drawn_palette(sprite->palette, colouring, inputs, NULL, error);
+    if (drawn && drawn != sprite->palette)
+        sprite->natural = object_adopt(sprite, hold(drawn));
+    return drawn;
 }
 
 static bool is_blank_filler(const Bam *bam, size_t frame)
@@ -163,7 +174,7 @@ static bool open_bam(Sprite *sprite, const Blob *content, const SpriteInputs *in
         return false;
     IeSprite *detail = add_detail(sprite, &bam_kind, bam->frame_count, bam->cycle_count);
     detail->bam = bam;
-    Colouring colouring = colouring_of(bam, inputs->colouring);
+    Colouring colouring = detail->colouring = colouring_of(bam, inputs->colouring);
     sprite->palette = object_adopt(sprite, bam_palette(bam, colouring));
     if (!add_natural_palette(sprite, colouring, inputs, error))
         return false;
@@ -284,17 +295,24 @@ static const SpriteKind plt_kind = {
     .most_frames = 1,
 };
 
+static Palette *drawn_doll_palette(const SpriteInputs *inputs, const Dye *dye, Error *error)
+{
+    SCOPED Picture *ramps = load_table(inputs, TABLE_DOLLS, error);
+    if (!ramps && is_unreadable(error))
+        return NULL;
+    return plt_natural_palette(ramps, dye);
+}
+
 static bool open_plt(Sprite *sprite, const Blob *content, const SpriteInputs *inputs, Error *error)
 {
     static const uint16_t only_frame = 0;
     IeSprite *detail = add_detail(sprite, &plt_kind, 1, 1);
     if (!plt_read(bytes_of(object_adopt(sprite, hold(content))), &detail->plt, error))
         return false;
-    SCOPED Picture *ramps = load_table(inputs, TABLE_DOLLS, error);
-    if (!ramps && is_unreadable(error))
+    sprite->natural = object_adopt(sprite, drawn_doll_palette(inputs, NULL, error));
+    if (!sprite->natural)
         return false;
     sprite->palette = object_adopt(sprite, plt_palette());
-    sprite->natural = object_adopt(sprite, plt_natural_palette(ramps));
     set_frame(sprite, detail, 0, detail->plt.box, false);
     set_cycle(sprite, detail, 0, &only_frame, 1);
     return true;
@@ -360,4 +378,19 @@ const Bam *sprite_bam(const Sprite *sprite)
 bool sprite_is_plt(const Sprite *sprite)
 {
     return sprite->kind == &plt_kind;
+}
+
+Colouring sprite_colouring(const Sprite *sprite)
+{
+    return detail_of(sprite)->colouring;
+}
+
+Palette *sprite_dyed_palette(const Sprite *sprite, const SpriteInputs *inputs, const Dye *dye,
+                             Error *error)
+{
+    if (!sprite->palette)
+        return FAIL_NULL(error, ENOENT, "a BAM V2 has no palette");
+    if (sprite_is_plt(sprite))
+        return drawn_doll_palette(inputs, dye, error);
+    return drawn_palette(sprite->palette, inputs->colouring, inputs, dye, error);
 }

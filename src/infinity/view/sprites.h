@@ -36,3 +36,8 @@ bool sprite_frame_pads_cycles(const Sprite *sprite, size_t frame);
 /* NULL unless it is a BAM V1. Borrowed. */
 const Bam *sprite_bam(const Sprite *sprite);
 bool sprite_is_plt(const Sprite *sprite);
+Colouring sprite_colouring(const Sprite *sprite);
+/* Its palette as the game draws it for one individual. After NULL there is none, unless
+ * is_unreadable(error). */
+Palette *sprite_dyed_palette(const Sprite *sprite, const SpriteInputs *inputs, const Dye *dye,
+                             Error *error);
