@@ -122,7 +122,7 @@ static Paints *mix_paints(Figure figure, bool false_colour)
     for (size_t i = 0; i < BAM_COLOURS; i++)
         palette->swatches[i].colour = (Colour){colours[i].r, colours[i].g, colours[i].b, 255};
     palette->shadow = BAM_SHADOW;
-    palette->swatches[BAM_SHADOW] = (Swatch){{0, 0, 0, 128}, ROLE_SHADOW, 0};
+    palette->swatches[BAM_SHADOW] = (Swatch){{0, 0, 0, 128}, ROLE_SHADOW, .range = 0};
     palette_finish(palette);
     paints->palette = object_adopt(paints, palette);
     return paints;

@@ -1,5 +1,6 @@
 #include "creaturefs/heroes2/game.h"
 
+#include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/heroes2/agg.h"
 #include "creaturefs/heroes2/icn.h"
@@ -8,24 +9,29 @@
 static bool palette_version(Tree *tree, const SpriteName *name, uint64_t *hash, Error *error)
 {
     (void)name, (void)error;
-    *hash = store_version(tree->store, name_of(PALETTE_FILE));
+    *hash = hash_mix(store_version(tree->store, name_of(PALETTE_FILE)),
+                     store_version(tree->store, name_of(PALETTE_PICTURE)));
     return true;
 }
 
 static void *parse_palette(Name name, const Blob *content, Error *error)
 {
-    (void)name;
+    if (name == name_of(PALETTE_PICTURE))
+        return icn_palette_from_bmp(bytes_of(content), error);
     return kb_pal_check(bytes_of(content), error) ? icn_palette(content) : NULL;
 }
 
 static Palette *palette_of(Tree *tree, Error *error)
 {
-    Palette *palette =
-        store_parse_if_sound(tree->store, name_of(PALETTE_FILE), parse_palette, error);
-    if (palette || is_unreadable(error))
-        return palette;
+    static const char *const files[] = {PALETTE_FILE, PALETTE_PICTURE};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Palette *palette =
+            store_parse_if_sound(tree->store, name_of(files[i]), parse_palette, error);
+        if (palette || is_unreadable(error))
+            return palette;
+    }
     log_once(LOG_WARNING, "there is no usable " PALETTE_FILE
-                          ", so frames show a grey for each index; put that file, or "
+                          ", so frames show a grey for each index; put that file, H2Palette.bmp or "
                           "the game's HEROES2.AGG, beside the source");
     return icn_palette(NULL);
 }

@@ -22,7 +22,8 @@ static Palette *monochrome_palette(const Palette *palette)
     Palette *copy = palette_copy(palette);
     for (size_t i = 1; i < copy->count; i++)
         copy->swatches[i].role = ROLE_RESERVED;
-    copy->swatches[ICN_OUTLINE] = (Swatch){{18, 18, 18, 255}, ROLE_PAINT, 0};
+    copy->swatches[ICN_OUTLINE] = (Swatch){{18, 18, 18, 255}, ROLE_PAINT, .range = 0};
+    copy->why_no_colours = NULL;
     palette_finish(copy);
     return copy;
 }

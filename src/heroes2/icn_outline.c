@@ -1,6 +1,8 @@
 /* The outline: every pixel that shares a side with a coloured one. */
 #include "icn_layout.h"
 
+#include <string.h>
+
 #define FRAMES_TO_ASK 3
 
 static Pixel with_outline(Pixel index, bool outlined)
@@ -69,11 +71,33 @@ static bool shape_differs(const Bitmap *was, const Bitmap *now)
     return false;
 }
 
+static bool is_only_moved(const Bitmap *was, const Bitmap *now)
+{
+    return was->box.width == now->box.width && was->box.height == now->box.height &&
+           memcmp(was->pixels, now->pixels, rect_area(now->box) * sizeof(Pixel)) == 0;
+}
+
+/* A shadow that is painted or erased under the old outline leaves it there. */
+static Bitmap *with_old_outline(const Bitmap *was, const Bitmap *now)
+{
+    SCOPED Bitmap *whole = bitmap_reframe(now, rect_union(was->box, now->box));
+    for (int y = was->box.y; y < was->box.y + was->box.height; y++) {
+        for (int x = was->box.x; x < was->box.x + was->box.width; x++) {
+            Pixel old = bitmap_at(was, x, y), *pixel = &whole->pixels[rect_index(whole->box, x, y)];
+            if (with_outline(old, false) != old)
+                *pixel = with_outline(*pixel, true);
+        }
+    }
+    return bitmap_crop(whole);
+}
+
 Bitmap *icn_complete(const Sprite *sprite, const Bitmap *was, const Bitmap *now)
 {
     if (is_monochrome(now))
         return hold(now);
-    bool needs_outline =
-        was ? has_outline(was) && shape_differs(was, now) : frames_have_outlines(sprite);
-    return needs_outline ? icn_outlined(now) : hold(now);
+    if (!was)
+        return frames_have_outlines(sprite) ? icn_outlined(now) : hold(now);
+    if (!has_outline(was) || is_only_moved(was, now))
+        return hold(now);
+    return shape_differs(was, now) ? icn_outlined(now) : with_old_outline(was, now);
 }

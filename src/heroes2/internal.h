@@ -5,6 +5,7 @@
 #include "creaturefs/tree/tree.h"
 
 #define PALETTE_FILE "KB.PAL"
+#define PALETTE_PICTURE "H2PALETTE.BMP" /* Ironfist's, which serves where there is no other */
 #define CREATURES_FILE "CREATURES.XML"
 
 /* agg_source.c */

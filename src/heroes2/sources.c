@@ -24,7 +24,8 @@ static bool belongs_in_archive(Name name)
 
 static bool is_companion(Name name)
 {
-    return strcasecmp(name, PALETTE_FILE) == 0 || heroes2_is_creatures_file(name);
+    return strcasecmp(name, PALETTE_FILE) == 0 || strcasecmp(name, PALETTE_PICTURE) == 0 ||
+           heroes2_is_creatures_file(name);
 }
 
 static Claim claim_file(const char *path, uint64_t size)
@@ -128,7 +129,7 @@ static bool add_archives(Store *store, const char *folder, Layer layer, const ch
     return true;
 }
 
-/* KB.PAL and creatures.xml beside a source. Not finding them is no failure. */
+/* A palette and creatures.xml beside a source. Not finding them is no failure. */
 static bool add_companions(Store *store, const char *path, bool takes_creatures_file, Error *error)
 {
     SCOPED char *folder = path_parent(path);

@@ -27,7 +27,11 @@ static bool check_xml(Tree *tree, Name name, const Blob *content, Error *error)
 /* The game's own kind: a type, a width, a height, then indices. */
 static bool check_bitmap(Tree *tree, Name name, const Blob *content, Error *error)
 {
-    (void)tree, (void)name;
+    (void)tree;
+    if (strcmp(name, PALETTE_PICTURE) == 0) {
+        SCOPED Palette *palette = icn_palette_from_bmp(bytes_of(content), error);
+        return palette != NULL;
+    }
     if (bytes_begin_with(bytes_of(content), "BM"))
         return FAIL(error, EDAMAGED,
                     "offset 0: a Windows bitmap, where the game needs its own kind");

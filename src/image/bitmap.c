@@ -72,6 +72,21 @@ Rect bitmap_bounds(const Bitmap *bitmap)
     return bounds;
 }
 
+Rect bitmap_visible_bounds(const Bitmap *bitmap)
+{
+    Rect box = bitmap->box, bounds = {0};
+    for (int y = box.y; y < box.y + box.height; y++) {
+        const Pixel *row = &bitmap->pixels[rect_index(box, box.x, y)];
+        int first = 0, end = box.width;
+        while (first < end && !colour_of(bitmap->palette, row[first]).a)
+            first++;
+        while (first < end && !colour_of(bitmap->palette, row[end - 1]).a)
+            end--;
+        bounds = rect_union(bounds, (Rect){box.x + first, y, end - first, 1});
+    }
+    return bounds;
+}
+
 Bitmap *bitmap_crop(const Bitmap *bitmap)
 {
     return bitmap_reframe(bitmap, bitmap_bounds(bitmap));

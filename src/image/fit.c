@@ -2,7 +2,8 @@
  * palette. */
 #include "creaturefs/image/fit.h"
 
-#include "creaturefs/image/match.h"
+#include "shadow.h"
+
 #include "creaturefs/image/nearest.h"
 
 #include <string.h>
@@ -90,9 +91,10 @@ void histogram_add(Histogram *histogram, const Picture *picture)
         histogram->first.table_count = picture->table_count;
     }
     histogram->has_pictures = true;
+    SCOPED bool *is_shadow = find_shadows(picture);
     for (size_t at = 0, area = rect_area(picture->box); at < area; at++) {
         Colour colour = picture->colours[at];
-        if (colour.a < FAINTEST_VISIBLE || may_be_shadow(colour))
+        if (colour.a < FAINTEST_VISIBLE || is_shadow[at])
             continue;
         cluster_add(bin_of(histogram, colour), &(Cluster){1, {colour.r, colour.g, colour.b}});
         if (histogram->bin_count > MOST_BINS)
@@ -198,38 +200,83 @@ static void refine(Palette *colours, const Cluster *bins, size_t bin_count)
             colours->swatches[i].colour = mean_colour(&clusters[i]);
 }
 
-static Palette *choose_colours(const Histogram *histogram, size_t most)
+static Palette *choose_colours(Cluster *bins, size_t count, size_t most)
 {
-    if (!histogram->bin_count || !most)
+    if (!count || !most)
         return palette_new(0);
-    SCOPED Cluster *bins = list_bins(histogram);
-    Palette *colours = median_cut(bins, histogram->bin_count, most);
-    for (int round = 0; round < REFINEMENTS && colours->count < histogram->bin_count; round++)
-        refine(colours, bins, histogram->bin_count);
+    Palette *colours = median_cut(bins, count, most);
+    for (int round = 0; round < REFINEMENTS && colours->count < count; round++)
+        refine(colours, bins, count);
     return colours;
 }
 
 /* From colours to a palette's entries */
 
+/* Only a table that is transparent where the palette is can be taken index for index. A BMP has no
+ * alpha, and says so by the colour. */
+static bool brings_table(const Picture *picture, const Palette *palette)
+{
+    Colour clear = picture->table[palette->transparent];
+    return palette->transparent < picture->table_count &&
+           (!clear.a || same_rgb(clear, palette->swatches[palette->transparent].stored));
+}
+
+/* The transparent entry and the shadow keep their colours, unless the table has paint there. */
 static size_t take_table(const Picture *picture, const Palette *palette, ColourEdit *edits)
 {
-    size_t count = MIN(picture->table_count, palette->count);
-    for (Pixel i = 0; i < count; i++)
-        edits[i] = (ColourEdit){i, picture->table[i]};
+    size_t count = 0;
+    for (Pixel i = 0; i < MIN(picture->table_count, palette->count); i++) {
+        const Swatch *old = &palette->swatches[i];
+        Colour colour = picture->table[i];
+        bool is_nudge = colour_distance(colour, old->stored) <= CLOSE_ENOUGH;
+        if (!(old->role == ROLE_SHADOW && colour.a < 255) &&
+            !(i == palette->transparent && is_nudge))
+            edits[count++] = (ColourEdit){i, colour};
+    }
     return count;
+}
+
+static bool is_special(const Palette *palette, Colour colour)
+{
+    for (size_t i = 0; i < palette->count; i++)
+        if (palette->swatches[i].role != ROLE_PAINT &&
+            same_rgb(palette->swatches[i].colour, colour))
+            return true;
+    return false;
+}
+
+/* Keeps the bins that the palette's paint does not serve, and returns their number. */
+static size_t keep_unserved(Cluster *bins, size_t count, const Palette *palette)
+{
+    SCOPED Nearest *nearest = nearest_new(palette);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        Colour colour = mean_colour(&bins[i]);
+        const Swatch *best = &palette->swatches[nearest_paint(nearest, colour)];
+        if (best->role != ROLE_PAINT || colour_distance(best->colour, colour) > CLOSE_ENOUGH)
+            bins[kept++] = bins[i];
+    }
+    return kept;
 }
 
 size_t histogram_fit(const Histogram *histogram, const Palette *palette, ColourEdit *edits)
 {
-    const Picture *first = &histogram->first;
-    if (palette->transparent < first->table_count && !first->table[palette->transparent].a)
-        return take_table(first, palette, edits);
     size_t count = 0;
-    for (Pixel i = 0; i < palette->count && count < PALETTE_INDEXED_MAX; i++)
-        if (palette->swatches[i].role == ROLE_PAINT)
+    bool has_paint = false;
+    for (Pixel i = 0; i < MIN(palette->count, PALETTE_INDEXED_MAX); i++) {
+        has_paint |= palette->swatches[i].role == ROLE_PAINT;
+        if (palette->swatches[i].use == USE_SPARE)
             edits[count++].index = i;
-    SCOPED Palette *colours = choose_colours(histogram, count);
-    for (size_t i = 0; i < colours->count; i++)
+    }
+    if (!has_paint && brings_table(&histogram->first, palette))
+        return take_table(&histogram->first, palette, edits);
+    SCOPED Cluster *bins = list_bins(histogram);
+    size_t bin_count = keep_unserved(bins, histogram->bin_count, palette);
+    SCOPED Palette *colours = choose_colours(bins, bin_count, count);
+    for (size_t i = 0; i < colours->count; i++) {
         edits[i].colour = colours->swatches[i].colour;
+        /* With that very colour, the entry would be taken for the special one. */
+        edits[i].colour.g ^= is_special(palette, edits[i].colour);
+    }
     return colours->count;
 }

@@ -7,22 +7,25 @@
 #include <string.h>
 
 #define FIRST_LINE "GIMP Palette"
+#define STORED_NOTE "stored as #"
+
+static void write_entry(Blob *text, const Swatch *swatch, size_t index)
+{
+    Colour shown = swatch->colour, stored = swatch->stored;
+    blob_printf(text, "%3u %3u %3u\tIndex %zu", shown.r, shown.g, shown.b, index);
+    if (*swatch_purpose(swatch))
+        blob_printf(text, " (%s)", swatch_purpose(swatch));
+    if (!same_rgb(shown, stored))
+        blob_printf(text, ", " STORED_NOTE "%02X%02X%02X", stored.r, stored.g, stored.b);
+    blob_printf(text, "\n");
+}
 
 Blob *gpl_write(const Palette *palette, const char *title)
 {
-    static const char *const role_notes[] = {
-        [ROLE_PAINT] = "",
-        [ROLE_RESERVED] = " (special: not for new artwork)",
-        [ROLE_SHADOW] = " (shadow)",
-        [ROLE_INVISIBLE] = " (invisible)",
-    };
     Blob *text = blob_new();
     blob_printf(text, FIRST_LINE "\nName: %s\nColumns: 16\n#\n", title);
-    for (size_t i = 0; i < palette->count; i++) {
-        const Swatch *swatch = &palette->swatches[i];
-        blob_printf(text, "%3u %3u %3u\tIndex %zu%s\n", swatch->colour.r, swatch->colour.g,
-                    swatch->colour.b, i, role_notes[swatch->role]);
-    }
+    for (size_t i = 0; i < palette->count; i++)
+        write_entry(text, &palette->swatches[i], i);
     return text;
 }
 
@@ -41,13 +44,22 @@ static bool read_colour(const char *line, Colour *colour)
     return true;
 }
 
+static bool read_entry(const char *line, GplEntry *entry)
+{
+    const char *note = strstr(line, STORED_NOTE), *digits = note ? note + strlen(STORED_NOTE) : "";
+    unsigned long value = strtoul(digits, NULL, 16);
+    entry->has_stored = strspn(digits, "0123456789ABCDEFabcdef") == 6;
+    entry->stored = (Colour){(uint8_t)(value >> 16), (uint8_t)(value >> 8), (uint8_t)value, 255};
+    return read_colour(line, &entry->colour);
+}
+
 static bool holds_no_colour(const char *line)
 {
     return !*line || *line == '#' || strncasecmp(line, "Name:", 5) == 0 ||
            strncasecmp(line, "Columns:", 8) == 0;
 }
 
-bool gpl_read(Bytes bytes, Colour *colours, size_t count, Error *error)
+bool gpl_read(Bytes bytes, GplEntry *entries, size_t count, Error *error)
 {
     if (bytes.size > LIMIT_INI)
         return FAIL(error, EFBIG, "%zu bytes are too many for a palette", bytes.size);
@@ -66,7 +78,7 @@ bool gpl_read(Bytes bytes, Colour *colours, size_t count, Error *error)
             continue;
         if (found == count)
             return FAIL_LINE(error, number, "more than the palette's %zu colours", count);
-        if (!read_colour(line, &colours[found++]))
+        if (!read_entry(line, &entries[found++]))
             return FAIL_LINE(error, number,
                              "\"%.40s\" does not begin with three numbers from 0 to 255", line);
     }

@@ -1,143 +1,212 @@
-#include "creaturefs/image/match.h"
+/* What is decided for a picture as a whole: which part owns a pixel, and whether the picture was
+ * flattened or only moved. */
+#include "flattened.h"
+#include "pixel_match.h"
 
 #include <limits.h>
-#include <string.h>
 
-/* Squared distances in RGBA. */
-#define POOR_MATCH (40 * 40)
-#define RANGE_PREFERENCE (40 * 40)
-#define MEMO_BITS 12
-
-typedef struct {
-    Pixel colour; /* 0 in a free slot: no visible colour packs to that */
-    Pixel answer;
-    uint8_t range;
-    bool poor;
-} Memo;
-
-struct Matcher {
-    const Picture *picture;
-    const Palette *palette;
-    bool trusts_indices, is_new_frame;
-    size_t poor_count;
-    Memo memos[1 << MEMO_BITS];
-};
-
-static bool has_served_table(const Picture *picture, const Palette *palette)
+void match_add_part(Match *match, const Bitmap *was, Nearest *nearest)
 {
-    if (!picture->indices || palette->count > PALETTE_INDEXED_MAX ||
-        picture->table_count > palette->count)
+    APPEND(match, match->parts, match->part_count) =
+        (MatchPart){.was = object_adopt(match, was), .nearest = object_adopt(match, nearest)};
+}
+
+static int distance_to(Rect box, int x, int y)
+{
+    if (rect_is_empty(box))
+        return INT_MAX;
+    int across = MAX(MAX(box.x - x, x - (box.x + box.width - 1)), 0);
+    int down = MAX(MAX(box.y - y, y - (box.y + box.height - 1)), 0);
+    return across * across + down * down;
+}
+
+/* The part that shows at a place, else the nearest. */
+static size_t owner_of(const Match *match, int x, int y)
+{
+    size_t nearest = 0;
+    for (size_t i = match->part_count; match->part_count > 1 && i--;) {
+        const Bitmap *was = match->parts[i].was;
+        if (bitmap_at(was, x, y) != was->blank)
+            return i;
+        if (distance_to(was->box, x, y) < distance_to(match->parts[nearest].was->box, x, y))
+            nearest = i;
+    }
+    return nearest;
+}
+
+static const Swatch *old_swatch(const Match *match, int x, int y)
+{
+    const Bitmap *was = match->parts[owner_of(match, x, y)].was;
+    return &was->palette->swatches[bitmap_at(was, x, y)];
+}
+
+/* Flattened pictures */
+
+/* NULL unless that gives some transparency back. */
+static Picture *restore_transparency(Match *match, const Picture *flat)
+{
+    Rect box = flat->box;
+    SCOPED Picture *picture = NEW(Picture);
+    picture->box = box;
+    picture->colours = object_alloc(picture, rect_area(box), sizeof(Colour));
+    match->ground = flat->colours[0];
+    size_t at = 0;
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++, at++)
+            picture->colours[at] =
+                unflatten(flat->colours[at], match->ground, old_swatch(match, x, y)->colour);
+    return picture_is_solid(picture) ? NULL : hold(picture);
+}
+
+static const Picture *undo_flattening(Match *match, const Picture *picture, Rect served)
+{
+    if (match->parts->takes_indices || !picture_is_solid(picture))
+        return picture;
+    const Picture *restored = NULL;
+    if (picture->box.width == served.width && picture->box.height == served.height &&
+        border_is_one_colour(picture))
+        restored = object_adopt(match, restore_transparency(match, picture));
+    match->was_flattened = restored != NULL;
+    match->is_solid = !restored;
+    return restored ? restored : picture;
+}
+
+/* Pictures that are unedited, or only moved */
+
+static bool is_visible(const Match *match, const Picture *picture, size_t at)
+{
+    const MatchPart *part = match->parts;
+    if (part->takes_indices &&
+        part->was->palette->swatches[picture->indices[at]].role == ROLE_INVISIBLE)
         return false;
-    for (size_t i = 0; i < picture->table_count; i++)
-        if (!same_rgb(picture->table[i], palette->swatches[i].colour))
-            return false;
+    return picture->colours[at].a;
+}
+
+static Rect drawn_bounds(const Match *match, const Picture *picture)
+{
+    Rect box = picture->box, bounds = {0};
+    for (int y = box.y; y < box.y + box.height; y++) {
+        size_t row = rect_index(box, box.x, y), first = 0, end = (size_t)box.width;
+        while (first < end && !is_visible(match, picture, row + first))
+            first++;
+        while (first < end && !is_visible(match, picture, row + end - 1))
+            end--;
+        bounds = rect_union(bounds, (Rect){box.x + (int)first, y, (int)(end - first), 1});
+    }
+    return bounds;
+}
+
+static bool shows_old_pixel(const Match *match, const Picture *picture, size_t at, int x, int y)
+{
+    const MatchPart *owner = &match->parts[owner_of(match, x, y)];
+    Pixel was = bitmap_at(owner->was, x, y);
+    const Swatch *old = &owner->was->palette->swatches[was];
+    if (!is_visible(match, picture, at))
+        return old->role == ROLE_INVISIBLE;
+    if (old->role == ROLE_INVISIBLE)
+        return false;
+    return owner->takes_indices ? picture->indices[at] == was
+                                : shows_entry(picture->colours[at], old);
+}
+
+/* Whether the picture has in `drawn` just what the parts have in `old`. */
+static bool shows_the_same(const Match *match, const Picture *picture, Rect drawn, Rect old)
+{
+    if (rect_is_empty(old) || drawn.width != old.width || drawn.height != old.height)
+        return false;
+    for (int row = 0; row < old.height; row++) {
+        size_t at = rect_index(picture->box, drawn.x, drawn.y + row);
+        for (int column = 0; column < old.width; column++, at++)
+            if (!shows_old_pixel(match, picture, at, old.x + column, old.y + row))
+                return false;
+    }
     return true;
 }
 
-Matcher *matcher_new(const Picture *picture, const Palette *palette, bool is_new_frame)
+static size_t count_differences(const Bitmap *was, const Bitmap *now)
 {
-    Matcher *matcher = NEW(Matcher);
-    matcher->picture = picture;
-    matcher->palette = palette;
-    matcher->trusts_indices = has_served_table(picture, palette);
-    matcher->is_new_frame = is_new_frame;
-    return matcher;
+    size_t count = 0;
+    Rect box = rect_union(was->box, now->box);
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++)
+            count += bitmap_at(was, x, y) != bitmap_at(now, x, y);
+    return count;
 }
 
-bool matcher_takes_indices(const Matcher *matcher)
+/* Moving the stored values keeps even those that look alike, or cannot be seen. */
+static bool take_as_move(Match *match, const Picture *picture)
 {
-    return matcher->trusts_indices;
-}
-
-size_t matcher_poor_count(const Matcher *matcher)
-{
-    return matcher->poor_count;
-}
-
-static int distance(Colour a, Colour b)
-{
-    int red = a.r - b.r, green = a.g - b.g, blue = a.b - b.b, alpha = a.a - b.a;
-    return red * red + green * green + blue * blue + alpha * alpha;
-}
-
-static Memo search_paint(const Palette *palette, Colour colour, uint8_t range)
-{
-    Pixel best = palette->transparent, best_in_range = best;
-    int least = INT_MAX, least_in_range = INT_MAX;
-    for (Pixel i = 0; i < palette->count; i++) {
-        const Swatch *swatch = &palette->swatches[i];
-        int apart = swatch->role == ROLE_PAINT ? distance(swatch->colour, colour) : INT_MAX;
-        if (apart < least) {
-            least = apart;
-            best = i;
-        }
-        if (range && swatch->range == range && apart < least_in_range) {
-            least_in_range = apart;
-            best_in_range = i;
-        }
+    Rect old = {0};
+    for (size_t i = 0; i < match->part_count; i++)
+        old = rect_union(old, bitmap_visible_bounds(match->parts[i].was));
+    if (rect_is_empty(old))
+        return false;
+    Rect drawn = drawn_bounds(match, picture);
+    if (!shows_the_same(match, picture, drawn, old))
+        return false;
+    for (size_t i = 0; (drawn.x != old.x || drawn.y != old.y) && i < match->part_count; i++) {
+        MatchPart *part = &match->parts[i];
+        Bitmap *moved = object_adopt(match, bitmap_crop(part->was));
+        if (rect_is_empty(moved->box))
+            continue;
+        moved->box.x += drawn.x - old.x;
+        moved->box.y += drawn.y - old.y;
+        match->difference += count_differences(part->was, moved);
+        part->now = moved;
     }
-    /* The exact colour of another range was picked on purpose. */
-    bool stays = least_in_range == least || (least && least_in_range - least <= RANGE_PREFERENCE);
-    /* A soft edge is no poor match just because the game has no soft paint. */
-    Colour found = palette->swatches[best].colour;
-    found.a = colour.a;
-    return (Memo){pixel_of(colour), stays ? best_in_range : best, range,
-                  distance(found, colour) > POOR_MATCH};
+    return true;
 }
 
-static Pixel closest_paint(Matcher *matcher, Colour colour, uint8_t range)
+/* Pixel by pixel */
+
+typedef struct {
+    Matcher *matcher;
+    Bitmap *now; /* made at its first change */
+} Cut;
+
+static void set_pixel(Match *match, Cut *cuts, size_t part, Rect box, size_t at, Pixel value)
 {
-    Memo *memo = &matcher->memos[(pixel_of(colour) + range) * 0x9E3779B1U >> (32 - MEMO_BITS)];
-    if (memo->colour != pixel_of(colour) || memo->range != range)
-        *memo = search_paint(matcher->palette, colour, range);
-    matcher->poor_count += memo->poor;
-    return memo->answer;
+    if (!cuts[part].now)
+        match->parts[part].now = cuts[part].now =
+            object_adopt(match, bitmap_reframe(match->parts[part].was, box));
+    cuts[part].now->pixels[at] = value;
 }
 
-static bool is_shadow(const Palette *palette, Colour colour)
+static void match_pixel(Match *match, Cut *cuts, Rect box, int x, int y)
 {
-    return palette->swatches[palette->shadow].role == ROLE_SHADOW && may_be_shadow(colour);
-}
-
-/* A shadow that was only moved still has the alpha of its kind. */
-static Pixel shadow_for(const Palette *palette, Colour colour)
-{
-    for (Pixel i = 0; i < palette->count; i++)
-        if (palette->swatches[i].role == ROLE_SHADOW && palette->swatches[i].colour.a == colour.a)
-            return i;
-    return palette->shadow;
-}
-
-static bool looks_the_same(const Swatch *was, Colour now)
-{
-    if (was->role == ROLE_SHADOW && now.a == was->colour.a)
-        return true;
-    /* GIMP loads an indexed picture's partial alpha as opaque. */
-    return same_rgb(now, was->colour) && (now.a == was->colour.a || now.a == 255);
-}
-
-Pixel matcher_pixel(Matcher *matcher, int x, int y, Pixel was)
-{
-    const Picture *picture = matcher->picture;
-    const Palette *palette = matcher->palette;
-    const Swatch *old = &palette->swatches[was];
-    Pixel unseen = old->role == ROLE_INVISIBLE ? was : palette->transparent;
-    if (!rect_contains(picture->box, x, y))
-        return unseen;
-    size_t at = rect_index(picture->box, x, y);
-    Colour colour = picture->colours[at];
-
-    if (matcher->trusts_indices) {
-        Pixel index = picture->indices[at];
-        if (palette->swatches[index].role == ROLE_INVISIBLE)
-            return old->role == ROLE_INVISIBLE && !matcher->is_new_frame ? was : index;
-        return colour.a ? index : unseen;
+    size_t owner = owner_of(match, x, y), at = rect_index(box, x, y);
+    const Bitmap *old = match->parts[owner].was;
+    Pixel was = bitmap_at(old, x, y), now = matcher_pixel(cuts[owner].matcher, x, y, was);
+    if (now == was)
+        return;
+    match->difference++;
+    set_pixel(match, cuts, owner, box, at, now);
+    /* What is erased must not let a part behind it show through. */
+    for (size_t i = 0; now == old->blank && i < owner; i++) {
+        const Bitmap *behind = match->parts[i].was;
+        if (bitmap_at(behind, x, y) != behind->blank)
+            set_pixel(match, cuts, i, box, at, behind->blank);
     }
-    if (old->role != ROLE_INVISIBLE && looks_the_same(old, colour))
-        return was;
-    if (colour.a < FAINTEST_VISIBLE)
-        return unseen;
-    if (is_shadow(palette, colour))
-        return shadow_for(palette, colour);
-    return closest_paint(matcher, colour, old->range);
+}
+
+static void match_pixels(Match *match, const Picture *picture)
+{
+    SCOPED Cut *cuts = object_new(match->part_count * sizeof *cuts);
+    Rect box = picture_bounds(picture);
+    for (size_t i = 0; i < match->part_count; i++) {
+        cuts[i].matcher = object_adopt(cuts, matcher_new(picture, &match->parts[i]));
+        box = rect_union(box, match->parts[i].was->box);
+    }
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++)
+            match_pixel(match, cuts, box, x, y);
+}
+
+void match_picture(Match *match, const Picture *picture, Rect served)
+{
+    for (size_t i = 0; i < match->part_count; i++)
+        match->parts[i].takes_indices = gives_indices(picture, match->parts[i].was->palette);
+    picture = undo_flattening(match, picture, served);
+    if (!take_as_move(match, picture))
+        match_pixels(match, picture);
 }

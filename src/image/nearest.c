@@ -37,6 +37,11 @@ Nearest *nearest_new(const Palette *palette)
     return nearest;
 }
 
+const Palette *nearest_palette(const Nearest *nearest)
+{
+    return nearest->palette;
+}
+
 /* The squared distances from a colour to the nearest and the farthest point of a cell. */
 typedef struct {
     int least, most;

@@ -49,16 +49,37 @@ static void make_rgb_unique(Palette *palette, size_t index)
 void palette_finish(Palette *palette)
 {
     palette->swatches[palette->transparent].role = ROLE_INVISIBLE;
-    palette->alpha_count = 0;
+    palette->alpha_count = palette->spare_count = 0;
+    palette->digest = hash_mix(palette->transparent, palette->shadow);
     for (size_t i = 0; i < palette->count; i++) {
         Swatch *swatch = &palette->swatches[i];
+        if (!swatch->stored.a)
+            swatch->stored = (Colour){swatch->colour.r, swatch->colour.g, swatch->colour.b, 255};
         if (swatch->role == ROLE_INVISIBLE)
             swatch->colour.a = 0;
         if (swatch->role == ROLE_INVISIBLE || swatch->role == ROLE_SHADOW)
             make_rgb_unique(palette, i);
         if (swatch->colour.a != 255)
             palette->alpha_count = i + 1;
+        palette->spare_count += swatch->use == USE_SPARE;
+        uint64_t meaning =
+            (uint64_t)swatch->role << 16 | (uint64_t)swatch->range << 8 | swatch->use;
+        palette->digest = hash_mix(palette->digest, meaning << 32 | pixel_of(swatch->colour));
     }
-    Bytes swatches = {(const uint8_t *)palette->swatches, palette->count * sizeof(Swatch)};
-    palette->digest = hash_bytes(hash_mix(palette->transparent, palette->shadow), swatches);
+}
+
+const char *swatch_purpose(const Swatch *swatch)
+{
+    static const char *const by_role[] = {[ROLE_PAINT] = "",
+                                          [ROLE_RESERVED] = "special: not for new artwork",
+                                          [ROLE_SHADOW] = "shadow",
+                                          [ROLE_INVISIBLE] = "invisible"};
+    static const char *const by_use[] = {[USE_OUTLINE] = "outline",
+                                         [USE_CYCLING] = "cycling",
+                                         [USE_HIGHLIGHT] = "highlight",
+                                         [USE_LIGHTEN] = "lighten",
+                                         [USE_SPARE] = "unused"};
+    if (swatch->use == USE_OUTLINE && swatch->role == ROLE_SHADOW)
+        return "outline over shadow";
+    return swatch->use ? by_use[swatch->use] : by_role[swatch->role];
 }

@@ -1,5 +1,19 @@
 #include "creaturefs/image/sprite.h"
 
+Frame sprite_next_frame(const Sprite *sprite)
+{
+    const Frame plain = {.palette = sprite->palette};
+    if (!sprite->frame_count)
+        return plain;
+    Frame next = {.palette = sprite->frames->palette, .flags = UINT8_MAX};
+    for (size_t i = 0; i < sprite->frame_count; i++) {
+        if (next.palette == plain.palette || sprite->frames[i].palette != next.palette)
+            return plain;
+        next.flags &= sprite->frames[i].flags;
+    }
+    return next;
+}
+
 Bitmap *sprite_decode(const Sprite *sprite, size_t frame, Error *error)
 {
     if (frame >= sprite->frame_count)

@@ -55,6 +55,17 @@ static void start(Tree *tree)
     store_warn_of_barren_sources(tree->store);
 }
 
+static PaletteUse palette_use(Tree *tree, const Creature *creature, Name file)
+{
+    const Body *body = creature->detail;
+    if (!file_set_has(body->art.files, file))
+        return PALETTE_APART;
+    bool is_replaced = body->colouring.false_colour || body->colouring.wide_ranges;
+    for (size_t i = 0; i < body->scheme->move_count && !is_replaced; i++)
+        is_replaced = body_palette(tree->store, body, &body->scheme->moves[i]);
+    return is_replaced ? PALETTE_REPLACED : PALETTE_OF_BODY;
+}
+
 static const SourceKind *const archive_kinds[] = {&key_source, NULL};
 
 const Game infinity_game = {
@@ -79,6 +90,7 @@ const Game infinity_game = {
     .list_root = infinity_list_root,
     .lookup_root = infinity_lookup_root,
     .portrait = &infinity_portrait,
+    .palette_use = palette_use,
     .open_sprite = open_sprite,
     .sprite_context = sprite_context,
 };

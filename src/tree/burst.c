@@ -6,10 +6,18 @@
 
 /* An object: what the saves of the running burst have done. */
 typedef struct Burst {
-    Tree *before; /* what was shown before them */
-    Map *edited;  /* the paths whose save changed something, by their hash */
-    Map *editors; /* the processes that made those saves */
+    Tree *before;   /* what was shown before them */
+    Map *edited;    /* the paths whose save changed something, by their hash */
+    Map *editors;   /* the processes that made those saves */
+    Drafts *drafts; /* NULL if there are none */
 } Burst;
+
+static void drop_drafts(void *object)
+{
+    Burst *burst = object;
+    drop(burst->drafts);
+    burst->drafts = NULL;
+}
 
 /* Logs what the burst, which has ended, made go wrong in the game. Its saves are judged together,
  * since a creature is in pieces while its files are being copied in. */
@@ -37,6 +45,7 @@ static Burst *running_burst(Tree *tree)
     if (!before)
         return NULL;
     Burst *burst = tree->burst = NEW(Burst);
+    object_on_destroy(burst, drop_drafts);
     burst->before = object_adopt(burst, tree_view(tree, before, tree->latest));
     burst->edited = object_adopt(burst, map_new());
     burst->editors = object_adopt(burst, map_new());
@@ -178,11 +187,44 @@ bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error)
     return change != NULL;
 }
 
-bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error)
+/* After a failure the drafts stay as they were stored. */
+static void finish_drafts(Tree *tree)
+{
+    Burst *burst = running_burst(tree);
+    if (!burst || !burst->drafts)
+        return;
+    Error error;
+    if (!drafts_finish(burst->drafts, tree, &error))
+        log_line(LOG_WARNING, "a new palette stays fitted to its first pictures: %s", error.text);
+    drop_drafts(burst);
+}
+
+static Change *judge_after_drafts(Tree *tree, SaveRequest *request, int process, Error *error)
 {
     SCOPED Change *change = judge(tree, request, process, error);
+    const Drafts *drafts = tree->burst ? tree->burst->drafts : NULL;
+    if (!change || !request->changed || !drafts || !drafts_must_finish(drafts, request, change))
+        return hold(change);
+    finish_drafts(tree);
+    return judge(tree, request, process, error);
+}
+
+static void keep_draft(Burst *burst, const SaveRequest *request)
+{
+    if (!burst->drafts)
+        burst->drafts = drafts_new();
+    drafts_add(burst->drafts, request);
+}
+
+bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error)
+{
+    SCOPED Change *change = judge_after_drafts(tree, request, process, error);
     if (!change || !request->changed)
         return change != NULL;
+    bool is_kept = is_draft(tree->burst ? tree->burst->drafts : NULL, tree, request);
+    /* A draft is warned of once it has its final colours. */
+    if (is_kept)
+        change->warning_count = 0;
     CommitMode mode = is_picture(request) ? COMMIT_IN_BATCH : COMMIT_IN_BURST;
     if (!change_store(change, request->path, mode, error)) {
         request->changed = false;
@@ -192,12 +234,15 @@ bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error)
     if (burst) {
         map_put(burst->edited, hash_text(0, request->path), burst);
         map_put(burst->editors, (uint64_t)process, burst);
+        if (is_kept)
+            keep_draft(burst, request);
     }
     return true;
 }
 
 bool tree_end_burst(Tree *tree, Error *error)
 {
+    finish_drafts(tree);
     bool is_stored = store_end_burst(tree->store, error);
     close_burst(tree);
     return is_stored;

@@ -128,3 +128,13 @@ bool creature_has_file(Tree *tree, const CreatureFile *file)
 {
     return file->role != FILE_USED && store_version(tree->store, file->name);
 }
+
+Answer find_owner(Tree *tree, Name file, const Creature **owner, Error *error)
+{
+    const Catalogue *catalogue = tree_catalogue(tree, error);
+    if (!catalogue)
+        return UNREADABLE;
+    const Users *users = map_get(catalogue->users, key_of(file));
+    *owner = users ? users->first : NULL;
+    return users ? FOUND : ABSENT;
+}

@@ -64,6 +64,8 @@ static bool list_creature(Tree *tree, const Node *node, Listing *listing, Error 
     const SequenceKind *portrait = tree->game->portrait;
     if (portrait && !portrait_list(tree, portrait, node->key, listing, error))
         return false;
+    if (!list_creature_palette(tree, &node->key, listing, error))
+        return false;
     Node links = {&sprite_links_folder, .key = node->key};
     SCOPED Listing *linked = tree_list(tree, &links, error);
     if (!linked)

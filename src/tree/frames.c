@@ -54,11 +54,8 @@ static bool save_frame(Tree *tree, const Node *node, Save *save, Error *error)
     if (sequence->why_read_only)
         return FAIL(error, EACCES, "%s", sequence->why_read_only);
     SCOPED Picture *picture = picture_read(save->content, error);
-    if (!picture)
-        return false;
-    SCOPED Painting *painting =
-        match_step(tree, sequence, &sequence->steps[node->index], picture, sequence->canvas, error);
-    return painting && put_painting(tree, painting, save, error);
+    return picture &&
+           paint_step(tree, sequence, &sequence->steps[node->index], picture, save, error);
 }
 
 /* Counts in place: printing each of a million names would be a tenth of a listing's work. */

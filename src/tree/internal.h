@@ -2,6 +2,7 @@
 #pragma once
 
 #include "creaturefs/image/png.h"
+#include "creaturefs/tree/change.h"
 #include "creaturefs/tree/drawing.h"
 #include "creaturefs/tree/tree.h"
 
@@ -9,7 +10,7 @@
 Tree *tree_view(Tree *tree, Store *store, Store *latest);
 
 /* sprite_folders.c */
-extern const NodeKind sprites_folder;
+extern const NodeKind sprites_folder, new_frame_file;
 
 /* sprites.c */
 /* A hash of all that a sprite depends on. */
@@ -30,6 +31,8 @@ typedef struct {
     uint64_t stamp;
 } Users;
 
+/* The first creature that has the file as its own. Borrowed until the next change. */
+Answer find_owner(Tree *tree, Name file, const Creature **owner, Error *error);
 /* These two take a file of a creature that tree_creature has just given. */
 const Users *users_of(const Tree *tree, const CreatureFile *file);
 /* Whether it exists, and is the creature's own. */
@@ -57,3 +60,19 @@ extern const NodeKind gif_file, portrait_file;
 
 /* sequence_ini.c */
 extern const NodeKind sequence_ini_file;
+
+/* palettes.c: each adds a palette.gpl, where there is one. */
+void list_sprite_palette(const Sprite *sprite, Key key, Listing *listing);
+bool list_creature_palette(Tree *tree, const Key *key, Listing *listing, Error *error);
+
+/* drafts.c: the pictures with which a batch fills new sprite files. */
+typedef struct Drafts Drafts;
+
+Drafts *drafts_new(void);
+/* For a save that has been judged, and is not stored yet. `drafts` may be NULL. */
+bool is_draft(const Drafts *drafts, Tree *tree, const SaveRequest *request);
+void drafts_add(Drafts *drafts, const SaveRequest *request);
+/* Whether such a save ends the batch, or must build on the finished files. */
+bool drafts_must_finish(const Drafts *drafts, const SaveRequest *request, const Change *change);
+/* Makes their files anew with fitted palettes, as one more save of the batch. */
+bool drafts_finish(const Drafts *drafts, Tree *tree, Error *error);

@@ -5,7 +5,7 @@
 #include "creaturefs/image/sprite_patch.h"
 #include "creaturefs/tree/paint.h"
 
-static Bitmap *complete(const Sprite *latest, const PaintedCel *painted)
+Bitmap *painted_whole(const Sprite *latest, const PaintedCel *painted)
 {
     const SpriteKind *kind = sprite_stored(latest)->kind;
     if (!kind->complete || (!painted->was && painted->has_own_indices))
@@ -22,7 +22,7 @@ bool put_frame(Tree *tree, const PaintedCel *painted, Save *save, Error *error)
     if (cel->frame > latest->frame_count)
         return FAIL(error, EINVAL, "the next frame of %s is number %zu", cel->sprite.file,
                     latest->frame_count);
-    SCOPED Bitmap *whole = complete(latest, painted);
+    SCOPED Bitmap *whole = painted_whole(latest, painted);
     if (!rect_check(whole->box, error))
         return false;
     if (cel->frame < latest->frame_count) {
@@ -32,6 +32,9 @@ bool put_frame(Tree *tree, const PaintedCel *painted, Save *save, Error *error)
     }
     SCOPED Blob *patch = blob_new();
     patch_set_frame(patch, cel->frame, whole);
+    uint8_t flags = cel->frame == latest->frame_count ? sprite_next_frame(latest).flags : 0;
+    if (flags)
+        patch_set_flags(patch, cel->frame, flags);
     return save_patch(tree, save, cel->sprite, patch, error);
 }
 
@@ -69,26 +72,36 @@ bool put_painting(Tree *tree, const Painting *painting, Save *save, Error *error
     return true;
 }
 
-bool fit_palette(Tree *tree, SpriteName name, const Histogram *histogram, Save *save, Error *error)
+static bool fit_to(Tree *tree, SpriteName name, const Picture *picture, Save *save, Error *error)
 {
-    SCOPED Sprite *sprite = tree_sprite_latest(tree, name, error);
-    if (!sprite)
+    SCOPED Histogram *histogram = histogram_new();
+    histogram_add(histogram, picture);
+    return fit_palette(tree, name, histogram, save, error);
+}
+
+bool paint_step(Tree *tree, const Sequence *sequence, const Step *step, const Picture *picture,
+                Save *save, Error *error)
+{
+    SCOPED Painting *painting = match_step(tree, sequence, step, picture, sequence->canvas, error);
+    if (!painting)
         return false;
-    if (!sprite->palette_is_stock || sprite->frame_count)
-        return true;
-    ColourEdit edits[PALETTE_INDEXED_MAX];
-    SCOPED Blob *patch = blob_new();
-    for (size_t i = 0, count = histogram_fit(histogram, sprite->palette, edits); i < count; i++)
-        patch_set_colour(patch, edits[i]);
-    return save_patch(tree, save, name, patch, error);
+    if (!painting->wants_colours)
+        return put_painting(tree, painting, save, error);
+    for (size_t i = 0; i < painting->cel_count; i++)
+        if (!fit_to(tree, painting->cels[i].cel.sprite, picture, save, error))
+            return false;
+    SCOPED Painting *better = match_step(tree, sequence, step, picture, sequence->canvas, error);
+    return better && put_painting(tree, better, save, error);
 }
 
 bool paint_new_frame(Tree *tree, SpriteName name, size_t frame, const Picture *picture, Save *save,
                      Error *error)
 {
-    SCOPED Histogram *histogram = histogram_new();
-    histogram_add(histogram, picture);
-    if (!fit_palette(tree, name, histogram, save, error))
+    SCOPED Sprite *sprite = tree_sprite_latest(tree, name, error);
+    if (!sprite)
+        return false;
+    const Palette *palette = sprite->palette;
+    if (palette && palette->spare_count && !fit_to(tree, name, picture, save, error))
         return false;
     Cel cel = {.sprite = name, .frame = (uint32_t)frame};
     SCOPED Painting *painting = match_new_frame(tree, cel, picture, error);

@@ -1,88 +1,102 @@
-/* Cutting a saved picture back into the stored frames that it was made of. */
+/* Matching a picture against the stored frames of a step, and what the user is told of it. */
 #include "internal.h"
 
 #include "creaturefs/image/match.h"
 #include "creaturefs/tree/paint.h"
 
-#include <limits.h>
-
-/* One stored frame under the picture. Its bitmaps are in the picture's coordinates. */
-typedef struct {
-    const Cel *cel;
-    const Bitmap *was;
-    Bitmap *now;
-    Matcher *matcher;
-    bool changed;
-} Part;
-
-/* An object. */
-typedef struct {
-    const Picture *picture;
-    Part *parts;
-    size_t count;
-    Rect box;          /* all that was or may now be drawn */
-    size_t difference; /* how many pixels have changed */
-} Cutting;
-
-static void add_part(Cutting *cutting, const Cel *cel, const Bitmap *was)
+static void *build_nearest(const void *palette, Error *error)
 {
-    bool is_new = rect_is_empty(bitmap_bounds(was));
-    Matcher *matcher = matcher_new(cutting->picture, was->palette, is_new);
-    APPEND(cutting, cutting->parts, cutting->count) =
-        (Part){cel, object_adopt(cutting, was), NULL, object_adopt(cutting, matcher), false};
-    cutting->box = rect_union(cutting->box, was->box);
+    (void)error;
+    return nearest_new(palette);
 }
 
-static int distance_to(Rect box, int x, int y)
+static Nearest *nearest_for(Tree *tree, const Palette *palette, Error *error)
 {
-    if (rect_is_empty(box))
-        return INT_MAX;
-    int across = MAX(MAX(box.x - x, x - (box.x + box.width - 1)), 0);
-    int down = MAX(MAX(box.y - y, y - (box.y + box.height - 1)), 0);
-    return across * across + down * down;
+    static const CacheType tables = {.build = build_nearest};
+    return cache_obtain(tree->cache, &tables, palette->digest, palette, error);
 }
 
-/* The part that shows at a place, else the nearest. */
-static Part *owner_of(const Cutting *cutting, int x, int y)
+/* Takes over the hold on `was`. Spare entries may have got colours since it was shown. */
+static bool add_part(Tree *tree, Match *match, const Cel *cel, const Bitmap *was, Error *error)
 {
-    Part *nearest = cutting->parts;
-    for (size_t i = cutting->count; cutting->count > 1 && i--;) {
-        Part *part = &cutting->parts[i];
-        if (bitmap_at(part->was, x, y) != part->was->blank)
-            return part;
-        if (distance_to(part->was->box, x, y) < distance_to(nearest->was->box, x, y))
-            nearest = part;
+    SCOPED const Bitmap *given = was;
+    const Palette *palette = was->palette;
+    if (palette->spare_count) {
+        const Sprite *latest = object_adopt(match, tree_sprite_latest(tree, cel->sprite, error));
+        if (!latest)
+            return false;
+        if (latest->palette && latest->palette->spare_count < palette->spare_count)
+            palette = latest->palette;
     }
-    return nearest;
+    Nearest *nearest = nearest_for(tree, palette, error);
+    if (nearest)
+        match_add_part(match, hold(given), nearest);
+    return nearest != NULL;
 }
 
-static void set_pixel(Cutting *cutting, Part *part, size_t at, Pixel value)
+/* Warnings */
+
+static PRINTF_LIKE(2) void warn(Painting *painting, const char *format, ...)
 {
-    if (!part->now)
-        part->now = object_adopt(cutting, bitmap_reframe(part->was, cutting->box));
-    part->changed |= part->now->pixels[at] != value;
-    part->now->pixels[at] = value;
+    Blob *text = object_adopt(painting, blob_new());
+    BLOB_PRINT_REST(text, format);
+    APPEND(painting, painting->warnings, painting->warning_count) = blob_text(text);
 }
 
-static void match_pixels(Cutting *cutting)
+static void warn_of_lost_colours(const MatchPart *part, Name file, Painting *painting)
 {
-    Rect box = cutting->box = rect_union(cutting->box, picture_bounds(cutting->picture));
-    for (int y = box.y; y < box.y + box.height; y++) {
-        for (int x = box.x; x < box.x + box.width; x++) {
-            Part *owner = owner_of(cutting, x, y);
-            Pixel was = bitmap_at(owner->was, x, y), now = matcher_pixel(owner->matcher, x, y, was);
-            if (now == was)
-                continue;
-            cutting->difference++;
-            set_pixel(cutting, owner, rect_index(box, x, y), now);
-            /* What is erased must not let a part behind it show through. */
-            for (Part *behind = cutting->parts; now == owner->was->blank && behind < owner;
-                 behind++)
-                if (bitmap_at(behind->was, x, y) != behind->was->blank)
-                    set_pixel(cutting, behind, rect_index(box, x, y), behind->was->blank);
-        }
+    const Tally *poor = &part->poor, *special = &part->special;
+    if (poor->count)
+        warn(painting,
+             "%zu pixels, the first at (%d, %d), have no close colour in the game; see "
+             "_sprites/%s/palette.gpl",
+             poor->count, poor->column, poor->row, file);
+    if (special->count)
+        warn(painting,
+             "%zu pixels, the first at (%d, %d), have the colour of a special entry (%u, %s) that "
+             "this frame did not use, and got plain paint; to use it, paint in indexed mode",
+             special->count, special->column, special->row, special->entry,
+             swatch_purpose(&part->was->palette->swatches[special->entry]));
+}
+
+static void warn_of_trimming(const Match *match, Rect saved, Rect served, Painting *painting)
+{
+    if (saved.width >= served.width && saved.height >= served.height)
+        return;
+    Rect was = {0}, now = {0};
+    for (const MatchPart *part = match->parts; part < match->parts + match->part_count; part++) {
+        was = rect_union(was, bitmap_visible_bounds(part->was));
+        now = rect_union(now, bitmap_visible_bounds(part->now ? part->now : part->was));
     }
+    if (!rect_is_empty(was) && !rect_is_empty(now))
+        warn(painting,
+             "it is %dx%d, smaller than the %dx%d served. Its middle is the ground point, so the "
+             "drawing shifted by (%+d, %+d); if it was trimmed, run creaturefs undo",
+             saved.width, saved.height, served.width, served.height, now.x - was.x, now.y - was.y);
 }
+
+static bool warn_of_ground(Tree *tree, const Match *match, Rect saved, Rect served,
+                           Painting *painting, Error *error)
+{
+    Colour ground = match->ground;
+    if (match->was_flattened)
+        warn(painting,
+             "it was flattened onto the colour %u %u %u. Where the frame was transparent or shadow "
+             "it stays so, and elsewhere that colour is paint; keep the alpha channel to erase",
+             ground.r, ground.g, ground.b);
+    if (!match->is_solid || saved.width < served.width || saved.height < served.height)
+        return true;
+    const Creature *creature;
+    Name file = painting->cels->cel.sprite.file;
+    Answer answer =
+        store_version(tree->latest, file) ? find_owner(tree, file, &creature, error) : FOUND;
+    if (answer == FOUND)
+        warn(painting, "it has no transparent pixel, so the game draws the creature as a solid "
+                       "box; give it a transparent background");
+    return answer != UNREADABLE;
+}
+
+/* From a match to a painting */
 
 /* Back from the picture's coordinates to the frame's own. */
 static Bitmap *unplace(const Bitmap *placed, const Cel *cel)
@@ -97,46 +111,45 @@ static Bitmap *unplace(const Bitmap *placed, const Cel *cel)
     return bitmap;
 }
 
-static PRINTF_LIKE(2) void warn(Painting *painting, const char *format, ...)
+static bool add_cel(Painting *painting, const MatchPart *part, const Cel *cel, Error *error)
 {
-    Blob *text = object_adopt(painting, blob_new());
-    BLOB_PRINT_REST(text, format);
-    APPEND(painting, painting->warnings, painting->warning_count) = blob_text(text);
+    const char *why_not = part->was->palette->why_no_colours;
+    if (why_not && part->guessed.count)
+        return FAIL(error, EINVAL, "the pixel at (%d, %d) is a colour and no index, and %s",
+                    part->guessed.column, part->guessed.row, why_not);
+    if (part->guessed.count && part->guessed.entry == part->was->blank)
+        return FAIL(error, EINVAL, "the palette of %s has no colour to paint with",
+                    cel->sprite.file);
+    const Bitmap *was = object_adopt(painting, unplace(part->was, cel));
+    const Bitmap *now = part->now ? object_adopt(painting, unplace(part->now, cel)) : was;
+    APPEND(painting, painting->cels, painting->cel_count) =
+        (PaintedCel){*cel, was, now, part->now != NULL, part->takes_indices};
+    painting->wants_colours |= part->inexact.count && nearest_palette(part->nearest)->spare_count;
+    if (cel->role == CEL_ART)
+        warn_of_lost_colours(part, cel->sprite.file, painting);
+    return true;
 }
 
-static void warn_of_poor_colours(const Cutting *cutting, Painting *painting)
+/* `match` has a part for each CEL_ART among the cels, and at least one. */
+static Painting *finish(Tree *tree, Match *match, const Cel *cels, size_t count,
+                        const Picture *picture, Rect served, Error *error)
 {
-    for (size_t i = 0; i < cutting->count; i++) {
-        size_t poor = matcher_poor_count(cutting->parts[i].matcher);
-        if (poor)
-            warn(painting,
-                 "%zu pixels have no close colour in the game; see _sprites/%s/palette.gpl", poor,
-                 cutting->parts[i].cel->sprite.file);
+    match_picture(match, picture, served);
+    SCOPED Painting *painting = NEW(Painting);
+    painting->difference = match->difference;
+    const MatchPart *part = match->parts;
+    for (size_t i = 0; i < count; i++) {
+        if (cels[i].role != CEL_ART)
+            continue;
+        for (size_t twin = i; twin == i || (twin < count && cels[twin].role == CEL_TWIN); twin++)
+            if (!add_cel(painting, part, &cels[twin], error))
+                return NULL;
+        part++;
     }
-}
-
-static Rect visible_bounds(const Bitmap *bitmap)
-{
-    SCOPED Bitmap *visible = bitmap_new(bitmap->box, NULL);
-    bitmap_draw(visible, bitmap, bitmap->palette);
-    return bitmap_bounds(visible);
-}
-
-static void warn_of_trimming(const Cutting *cutting, Rect canvas, Painting *painting)
-{
-    Rect saved = cutting->picture->box, was = {0}, now = {0};
-    if (saved.width >= canvas.width && saved.height >= canvas.height)
-        return;
-    for (size_t i = 0; i < cutting->count; i++) {
-        const Part *part = &cutting->parts[i];
-        was = rect_union(was, visible_bounds(part->was));
-        now = rect_union(now, visible_bounds(part->now ? part->now : part->was));
-    }
-    if (!rect_is_empty(was) && !rect_is_empty(now))
-        warn(painting,
-             "it is %dx%d, smaller than the %dx%d served. Its middle is the ground point, so the "
-             "drawing shifted by (%+d, %+d); if it was trimmed, run creaturefs undo",
-             saved.width, saved.height, canvas.width, canvas.height, now.x - was.x, now.y - was.y);
+    warn_of_trimming(match, picture->box, served, painting);
+    if (!warn_of_ground(tree, match, picture->box, served, painting, error))
+        return NULL;
+    return hold(painting);
 }
 
 /* For a step with nothing to edit: only the picture that was served may be saved. */
@@ -156,47 +169,53 @@ static bool check_untouched(Tree *tree, const Sequence *sequence, const Step *st
     return served != NULL;
 }
 
-static void add_cel(Painting *painting, const Part *part, const Cel *cel)
-{
-    const Bitmap *was = object_adopt(painting, unplace(part->was, cel));
-    const Bitmap *now = part->changed ? object_adopt(painting, unplace(part->now, cel)) : was;
-    APPEND(painting, painting->cels, painting->cel_count) =
-        (PaintedCel){*cel, was, now, part->changed, matcher_takes_indices(part->matcher)};
-}
-
-/* `end` follows the last cel that may be a part's twin. */
-static Painting *finish(Cutting *cutting, const Cel *end)
-{
-    Painting *painting = NEW(Painting);
-    match_pixels(cutting);
-    painting->difference = cutting->difference;
-    for (const Part *part = cutting->parts; part < cutting->parts + cutting->count; part++) {
-        add_cel(painting, part, part->cel);
-        for (const Cel *twin = part->cel + 1; twin < end && twin->role == CEL_TWIN; twin++)
-            add_cel(painting, part, twin);
-    }
-    warn_of_poor_colours(cutting, painting);
-    return painting;
-}
-
 Painting *match_step(Tree *tree, const Sequence *sequence, const Step *step, const Picture *picture,
                      Rect served, Error *error)
 {
-    SCOPED Cutting *cutting = NEW(Cutting);
-    cutting->picture = picture;
+    SCOPED Match *match = NEW(Match);
     for (size_t i = 0; i < step->cel_count; i++) {
         const Cel *cel = &sequence->cels[step->first_cel + i];
         if (cel->role != CEL_ART)
             continue;
         const Bitmap *was = cel_decode(tree, step, cel, FOR_FRAMES, error);
-        if (!was)
+        if (!was || !add_part(tree, match, cel, was, error))
             return NULL;
-        add_part(cutting, cel, was);
     }
-    if (!cutting->count)
+    if (!match->part_count)
         return check_untouched(tree, sequence, step, picture, error) ? NEW(Painting) : NULL;
-    Painting *painting = finish(cutting, &sequence->cels[step->first_cel] + step->cel_count);
-    warn_of_trimming(cutting, served, painting);
+    return finish(tree, match, &sequence->cels[step->first_cel], step->cel_count, picture, served,
+                  error);
+}
+
+Painting *match_cels(Tree *tree, const Cel *cels, const Bitmap *const *frames, size_t count,
+                     const Picture *picture, Rect served, Error *error)
+{
+    SCOPED Match *match = NEW(Match);
+    for (size_t i = 0; i < count; i++) {
+        Bitmap *placed = bitmap_reframe(frames[i], frames[i]->box);
+        if (cels[i].mirrored)
+            bitmap_mirror(placed);
+        placed->box = cel_box(&cels[i], frames[i]->box);
+        if (!add_part(tree, match, &cels[i], placed, error))
+            return NULL;
+    }
+    return finish(tree, match, cels, count, picture, served, error);
+}
+
+static Painting *match_to_nothing(Tree *tree, const Palette *palette, Cel cel,
+                                  const Picture *picture, Error *error)
+{
+    Nearest *nearest = nearest_for(tree, palette, error);
+    if (!nearest)
+        return NULL;
+    SCOPED Match *match = NEW(Match);
+    match_add_part(match, bitmap_new((Rect){0}, palette), nearest);
+    cel.role = CEL_ART;
+    Painting *painting = finish(tree, match, &cel, 1, picture, (Rect){0}, error);
+    if (painting) {
+        painting->cels->was = NULL;
+        painting->cels->changed = true;
+    }
     return painting;
 }
 
@@ -207,11 +226,11 @@ Painting *match_new_frame(Tree *tree, Cel cel, const Picture *picture, Error *er
         return NULL;
     if (!sprite->palette)
         return FAIL_NULL(error, EACCES, "%s: %s", cel.sprite.file, sprite->kind->why_read_only);
-    SCOPED Cutting *cutting = NEW(Cutting);
-    cutting->picture = picture;
-    add_part(cutting, &cel, bitmap_new((Rect){0}, sprite->palette));
-    Painting *painting = finish(cutting, &cel + 1);
-    painting->cels->was = NULL;
-    painting->cels->changed = true;
-    return painting;
+    return match_to_nothing(tree, sprite_next_frame(sprite).palette, cel, picture, error);
+}
+
+Painting *match_to_palette(Tree *tree, const Palette *palette, Name file, const Picture *picture,
+                           Error *error)
+{
+    return match_to_nothing(tree, palette, (Cel){.sprite.file = file}, picture, error);
 }

@@ -14,38 +14,6 @@ static SpriteName sprite_of(const Node *node)
     return (SpriteName){.file = node->key.subject};
 }
 
-/* palette.gpl */
-
-static Blob *read_palette(Tree *tree, const Node *node, Error *error)
-{
-    SCOPED Sprite *sprite = tree_sprite(tree, sprite_of(node), error);
-    return sprite ? gpl_write(sprite->palette, node->key.subject) : NULL;
-}
-
-static bool save_palette(Tree *tree, const Node *node, Save *save, Error *error)
-{
-    SCOPED Sprite *sprite = tree_sprite(tree, sprite_of(node), error);
-    if (!sprite)
-        return false;
-    if (!sprite->kind->owns_palette || !sprite->palette)
-        return FAIL(error, EACCES, "this palette is not the sprite's own, so it is read only");
-    const Palette *palette = sprite->palette;
-    SCOPED Colour *colours = object_new(palette->count * sizeof *colours);
-    if (!gpl_read(save->content, colours, palette->count, error))
-        return false;
-    SCOPED Blob *patch = blob_new();
-    for (Pixel i = 0; i < palette->count; i++) {
-        colours[i].a = palette->swatches[i].colour.a;
-        if (!same_rgb(colours[i], palette->swatches[i].colour))
-            patch_set_colour(patch, (ColourEdit){i, colours[i]});
-    }
-    return save_patch(tree, save, sprite_of(node), patch, error);
-}
-
-static const NodeKind fixed_palette_file = {.read = read_palette};
-static const NodeKind palette_file = {
-    .read = read_palette, .save = save_palette, .style = SAVED_AS_TEXT};
-
 /* One sprite file */
 
 static bool build_all_frames(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
@@ -86,10 +54,7 @@ static bool list_sprite(Tree *tree, const Node *node, Listing *listing, Error *e
     if (!sequence)
         return false;
     frames_list(sequence, *node, listing);
-    if (sprite->palette)
-        listing_add(listing, "palette.gpl",
-                    (Node){sprite->kind->owns_palette ? &palette_file : &fixed_palette_file,
-                           .key = node->key});
+    list_sprite_palette(sprite, node->key, listing);
     return true;
 }
 
@@ -108,12 +73,13 @@ static bool save_new_frame(Tree *tree, const Node *node, Save *save, Error *erro
     return picture && paint_new_frame(tree, sprite_of(node), node->index, picture, save, error);
 }
 
+const NodeKind new_frame_file = {
+    .save = save_new_frame, .prove = png_prove, .style = SAVED_AS_PICTURE};
+
 /* The next unused number, or one that this batch has added already. */
 static Answer admit_frame(Tree *tree, const Node *node, const char *name, NodeType type,
                           Node *fresh, Error *error)
 {
-    static const NodeKind new_frame = {
-        .save = save_new_frame, .prove = png_prove, .style = SAVED_AS_PICTURE};
     size_t number;
     if (type != NODE_FILE || !is_frame_name(name, &number))
         return ABSENT;
@@ -123,7 +89,7 @@ static Answer admit_frame(Tree *tree, const Node *node, const char *name, NodeTy
     SCOPED Sprite *latest = tree_sprite_latest(tree, sprite_of(node), error);
     if (!latest)
         return error_answer(error);
-    *fresh = (Node){&new_frame, .key = node->key, .index = (uint32_t)number};
+    *fresh = (Node){&new_frame_file, .key = node->key, .index = (uint32_t)number};
     return number >= shown->frame_count && number <= latest->frame_count ? FOUND : ABSENT;
 }
 

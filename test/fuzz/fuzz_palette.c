@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Error error;
     SCOPED Blob *input = blob_copy((Bytes){data, size});
-    Colour colours[PALETTE_INDEXED_MAX];
+    GplEntry colours[PALETTE_INDEXED_MAX];
     gpl_read(bytes_of(input), colours, COUNT_OF(colours), &error);
     if (kb_pal_check(bytes_of(input), &error)) {
         SCOPED Palette *palette = icn_palette(input);

@@ -17,6 +17,8 @@ enum {
 bool kb_pal_check(Bytes bytes, Error *error);
 /* From a sound KB.PAL, or a grey for each index from NULL. */
 Palette *icn_palette(const Blob *kb_pal);
+/* From Ironfist's H2Palette.bmp. */
+Palette *icn_palette_from_bmp(Bytes bytes, Error *error);
 
 Sprite *icn_open(const Blob *content, const Palette *palette, Error *error);
 /* See StoreRules.apply_patch. */

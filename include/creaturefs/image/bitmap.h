@@ -49,6 +49,8 @@ Bitmap *bitmap_new(Rect box, const Palette *palette);
 Bitmap *bitmap_reframe(const Bitmap *bitmap, Rect box);
 /* The smallest box around all that is not the transparent value. */
 Rect bitmap_bounds(const Bitmap *bitmap);
+/* The same around all that can be seen. */
+Rect bitmap_visible_bounds(const Bitmap *bitmap);
 Bitmap *bitmap_crop(const Bitmap *bitmap);
 /* Whether the same values lie at the same places, whatever the boxes. */
 bool bitmap_equal(const Bitmap *a, const Bitmap *b);

@@ -11,7 +11,8 @@ typedef struct Histogram Histogram;
 Histogram *histogram_new(void);
 void histogram_add(Histogram *histogram, const Picture *picture);
 
-/* The colours for a blank sprite's `palette`: at most PALETTE_INDEXED_MAX edits, whose number is
- * returned. Sprites that get the same edits share a palette. Where the first picture was indexed,
- * and transparent where the palette is, they are its table, and nothing is fitted. */
+/* Colours for the palette's spare entries, where its paint does not serve: at most
+ * PALETTE_INDEXED_MAX edits, whose number is returned. Blank sprites that get the same edits share
+ * a palette. Where it has no paint yet, and the first picture was indexed and transparent at the
+ * same entry, they are that picture's table. */
 size_t histogram_fit(const Histogram *histogram, const Palette *palette, ColourEdit *edits);

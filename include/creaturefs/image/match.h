@@ -1,26 +1,43 @@
 /* Turns the pixels of a saved picture back into stored values, disturbing as few as it can. */
 #pragma once
 
+#include "creaturefs/image/nearest.h"
 #include "creaturefs/image/picture.h"
-#include "creaturefs/image/sprite.h"
 
+/* The least alpha of a pixel that is stored as something visible. */
 #define FAINTEST_VISIBLE 64
-#define DENSEST_SHADOW 223
-#define LIGHTEST_SHADOW 64
 
-static inline bool may_be_shadow(Colour colour)
-{
-    return colour.a >= FAINTEST_VISIBLE && colour.a <= DENSEST_SHADOW &&
-           MAX(colour.r, MAX(colour.g, colour.b)) < LIGHTEST_SHADOW;
-}
+/* Some pixels of a picture. The first is counted from its top left corner. */
+typedef struct {
+    size_t count;
+    int column, row;
+    Pixel entry; /* of the palette, for the first */
+} Tally;
 
-typedef struct Matcher Matcher;
+/* One stored frame under the picture. Its bitmaps are in the picture's coordinates. */
+typedef struct {
+    const Bitmap *was; /* blank for a new frame */
+    Nearest *nearest;  /* where new colours are looked for */
+    /* The outcome. */
+    const Bitmap *now; /* NULL if it is unchanged */
+    bool takes_indices;
+    Tally inexact; /* got a nearest colour that is not CLOSE_ENOUGH */
+    Tally poor;    /* got one that is far off */
+    Tally special; /* have the colour of an entry that new art does not get */
+    Tally guessed; /* got any nearest colour */
+} MatchPart;
 
-/* Borrows both. In a new frame nothing is protected, so invisible markers are taken too. */
-Matcher *matcher_new(const Picture *picture, const Palette *palette, bool is_new_frame);
-/* The value for a place, inside the picture or not, that held `was`. */
-Pixel matcher_pixel(Matcher *matcher, int x, int y, Pixel was);
-/* How many pixels so far got a colour that is far from the one painted. */
-size_t matcher_poor_count(const Matcher *matcher);
-/* Whether the picture's indices are taken as they are. */
-bool matcher_takes_indices(const Matcher *matcher);
+/* An object. */
+typedef struct {
+    MatchPart *parts; /* from back to front */
+    size_t part_count;
+    size_t difference; /* how many pixels have changed */
+    bool is_solid;     /* it has no transparent pixel, and none was given back */
+    bool was_flattened;
+    Colour ground; /* onto which it was flattened */
+} Match;
+
+/* Takes over the holds on both. */
+void match_add_part(Match *match, const Bitmap *was, Nearest *nearest);
+/* Fills in the outcome, once. `served` is the canvas on which the parts were shown, or empty. */
+void match_picture(Match *match, const Picture *picture, Rect served);

@@ -8,10 +8,14 @@
 typedef struct Nearest Nearest;
 
 Nearest *nearest_new(const Palette *palette);
+const Palette *nearest_palette(const Nearest *nearest); /* borrowed */
 /* The lowest of equally near entries; the transparent one if the palette has no paint. */
 Pixel nearest_paint(Nearest *nearest, Colour colour);
 /* The same within a false-colour range. */
 Pixel nearest_in_range(const Nearest *nearest, Colour colour, uint8_t range);
+
+/* A distance of two levels in each channel, which nobody sees. */
+#define CLOSE_ENOUGH (3 * 2 * 2)
 
 /* Squared, in RGB. */
 static inline int colour_distance(Colour a, Colour b)

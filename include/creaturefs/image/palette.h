@@ -17,10 +17,22 @@ typedef enum {
     ROLE_INVISIBLE, /* alpha 0: the transparent entry, and outlines */
 } Role;
 
+/* Why an entry is no plain paint, where its role does not say. */
+typedef enum {
+    USE_PLAIN,
+    USE_OUTLINE,
+    USE_CYCLING,
+    USE_HIGHLIGHT,
+    USE_LIGHTEN,
+    USE_SPARE, /* of a fitted palette: it has no colour yet, and a later picture may give it one */
+} SwatchUse;
+
 typedef struct {
     Colour colour;
     uint8_t role;  /* a Role */
     uint8_t range; /* the false-colour range that it belongs to, counted from 1; 0 for none */
+    uint8_t use;   /* a SwatchUse */
+    Colour stored; /* opaque, and not nudged; palette_finish sets it if its alpha is 0 */
 } Swatch;
 
 /* An object. With up to 256 swatches its frames are indexed PNGs; with more they are RGBA. */
@@ -29,9 +41,14 @@ typedef struct {
     size_t count;
     Pixel transparent;
     Pixel shadow; /* what a newly painted shadow becomes; without ROLE_SHADOW there are none */
+    /* How the tables of the game's other tools begin. A picture with one gives its indices. */
+    const Colour *marks;
+    size_t mark_count;
+    const char *why_no_colours; /* static text, if its colours only stand in for unknown ones */
     /* Set by palette_finish. */
     uint64_t digest;    /* equal for equal palettes */
     size_t alpha_count; /* swatches up to the last that is not opaque */
+    size_t spare_count;
 } Palette;
 
 #define PALETTE_INDEXED_MAX 256
@@ -43,9 +60,18 @@ Palette *palette_copy(const Palette *palette);
  * shadow and invisible one until it is its own and not black. */
 void palette_finish(Palette *palette);
 
-/* GIMP's palette format. Reading fills `colours`, and demands exactly `count` of them. */
+/* A word or two, or "" for paint. */
+const char *swatch_purpose(const Swatch *swatch);
+
+typedef struct {
+    Colour colour;
+    bool has_stored; /* its name tells which colour it was nudged from */
+    Colour stored;
+} GplEntry;
+
+/* GIMP's palette format. Reading fills `entries`, and demands exactly `count` of them. */
 Blob *gpl_write(const Palette *palette, const char *title);
-bool gpl_read(Bytes bytes, Colour *colours, size_t count, Error *error);
+bool gpl_read(Bytes bytes, GplEntry *entries, size_t count, Error *error);
 
 static inline Pixel pixel_of(Colour colour)
 {

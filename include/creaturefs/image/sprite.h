@@ -55,7 +55,7 @@ struct Sprite {
     size_t cycle_count;
     const Palette *palette; /* for palette.gpl and for new frames; NULL for true colour */
     const Palette *natural; /* stands in for `palette` in previews; NULL if they look the same */
-    bool palette_is_stock;  /* a new file: its first frame may bring the palette */
+    bool palette_is_stock;  /* a new file: its first pictures bring the palette */
     const void *detail;     /* the format's own */
     const Sprite *stored;   /* what a patched sprite was made from (sprite_patch.h), else NULL */
 };
@@ -66,6 +66,9 @@ static inline const Sprite *sprite_stored(const Sprite *sprite)
     return sprite->stored ? sprite->stored : sprite;
 }
 
+/* The palette and flags of a frame that is added. Where all frames are of one kind that has a
+ * palette of its own, such as monochrome, it is of that kind too. */
+Frame sprite_next_frame(const Sprite *sprite);
 Bitmap *sprite_decode(const Sprite *sprite, size_t frame, Error *error);
 /* Decodes every frame. */
 bool sprite_check(const Sprite *sprite, Error *error);

@@ -26,6 +26,13 @@ typedef struct {
     const char *help;
 } GameOption;
 
+/* What the palette of one of a creature's files is to that creature. */
+typedef enum {
+    PALETTE_APART, /* not the body's, as a paper doll's is */
+    PALETTE_OF_BODY,
+    PALETTE_REPLACED, /* the body's, and the game puts other colours at its indices */
+} PaletteUse;
+
 /* How sure a game is that a SOURCE is its own. */
 typedef enum { CLAIM_NONE, CLAIM_MAYBE, CLAIM_LOOSE_FILES, CLAIM_ARCHIVE } Claim;
 
@@ -50,6 +57,8 @@ typedef struct {
     Answer (*lookup_root)(Tree *tree, const char *name, Node *found, Error *error);
     /* Optional: more entries for the root, which `lookup_root` must find too. */
     bool (*list_root)(Tree *tree, Listing *listing, Error *error);
+    /* Optional: without it, no creature has a palette.gpl. */
+    PaletteUse (*palette_use)(Tree *tree, const Creature *creature, Name file);
     /* Its first step is the folder picture. With no steps there is none. */
     const SequenceKind *portrait;
     /* Optional: see import/maker.h. Without it, an import only changes what is there. */

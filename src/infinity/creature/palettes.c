@@ -15,8 +15,12 @@ const char *const colour_tables[] = {
 };
 
 static const Colour shadow = {0, 0, 0, 128}, green = {0, 255, 0, 0};
-/* Colours at the shadow's index that no artwork has: that of the games' tools, and ours. */
-static const Colour pink_shadow_mark = {255, 101, 151, 0}, stock_shadow_mark = {1, 2, 3, 0};
+/* Colours at the shadow's index that no artwork has: that of the games' tools, and that of
+ * the BAMs which creaturefs made before it fitted palettes. */
+static const Colour pink_shadow_mark = {255, 101, 151, 0}, old_shadow_mark = {1, 2, 3, 0};
+
+/* In the entries of a fitted palette that have no colour yet. */
+static const Colour spare_mark = {253, 1, 253, 0};
 
 /* An ordinary adventurer: the row in the game's tables, and our own colour for want of them. */
 static const struct {
@@ -63,12 +67,23 @@ static Colour natural_colour(Range range, const Picture *ramps, int row, double 
     return (Colour){shaded(middle.r, light), shaded(middle.g, light), shaded(middle.b, light), 255};
 }
 
+/* An entry's fourth byte means "opaque" both as 0 and as 255. Our own BAMs have 255 in the last
+ * entry alone, by which their shadow and spare entries are known before they are a creature's. */
+static bool is_ours(const Bam *bam)
+{
+    for (size_t i = 0; i < BAM_COLOURS; i++)
+        if (bam->palette[i].a != (i == BAM_COLOURS - 1 ? 255 : 0))
+            return false;
+    return !bam->transparent;
+}
+
 Colouring colouring_of(const Bam *bam, Colouring known)
 {
     Colour mark = bam->palette[BAM_SHADOW];
     known.false_colour = !known.wide_ranges && (known.false_colour || has_stand_ins(bam->palette));
     known.has_shadow |=
-        known.false_colour || same_rgb(mark, pink_shadow_mark) || same_rgb(mark, stock_shadow_mark);
+        known.false_colour || same_rgb(mark, pink_shadow_mark) || same_rgb(mark, old_shadow_mark);
+    known.has_shadow |= same_rgb(mark, shadow) && is_ours(bam);
     return known;
 }
 
@@ -80,6 +95,7 @@ static size_t wide_ranges_start(Colouring colouring)
 Palette *bam_palette(const Bam *bam, Colouring colouring)
 {
     Palette *palette = palette_new(BAM_COLOURS);
+    bool may_have_spares = is_ours(bam);
     for (size_t i = 0; i < BAM_COLOURS; i++) {
         Swatch *swatch = &palette->swatches[i];
         swatch->colour = bam->palette[i];
@@ -91,11 +107,17 @@ Palette *bam_palette(const Bam *bam, Colouring colouring)
             swatch->range = (uint8_t)(1 + (i - wide_ranges_start(colouring)) / WIDE_RANGE_SHADES);
         if (same_rgb(swatch->colour, green) || (colouring.false_colour && !swatch->range))
             swatch->role = ROLE_RESERVED;
+        if (i > BAM_SHADOW && may_have_spares && same_rgb(swatch->colour, spare_mark)) {
+            swatch->role = ROLE_RESERVED;
+            swatch->use = USE_SPARE;
+        }
     }
     palette->transparent = palette->shadow = bam->transparent;
     if (colouring.has_shadow && bam->transparent != BAM_SHADOW) {
         palette->shadow = BAM_SHADOW;
-        palette->swatches[BAM_SHADOW] = (Swatch){shadow, ROLE_SHADOW, 0};
+        Colour stored = bam->palette[BAM_SHADOW];
+        palette->swatches[BAM_SHADOW] =
+            (Swatch){shadow, ROLE_SHADOW, .stored = {stored.r, stored.g, stored.b, 255}};
     }
     palette_finish(palette);
     return palette;
@@ -150,10 +172,10 @@ static Palette *finish_plt_palette(Palette *palette)
 {
     /* Every material's last shade means "transparent", and decodes as the first's. */
     for (size_t i = PLT_TRANSPARENT; i < PLT_SHADOW; i += PLT_SHADES)
-        palette->swatches[i] = (Swatch){green, ROLE_INVISIBLE, 0};
+        palette->swatches[i] = (Swatch){green, ROLE_INVISIBLE, .range = 0};
     palette->transparent = PLT_TRANSPARENT;
     palette->shadow = PLT_SHADOW;
-    palette->swatches[PLT_SHADOW] = (Swatch){shadow, ROLE_SHADOW, 0};
+    palette->swatches[PLT_SHADOW] = (Swatch){shadow, ROLE_SHADOW, .range = 0};
     palette_finish(palette);
     return palette;
 }
@@ -165,7 +187,7 @@ Palette *plt_palette(void)
         int material = i / PLT_SHADES, shade = i % PLT_SHADES;
         /* One step up, so that the darkest shades of the materials differ too. */
         Colour colour = stand_in_colour(plt_materials[material], shade + 1, 0);
-        palette->swatches[i] = (Swatch){colour, ROLE_PAINT, (uint8_t)(material + 1)};
+        palette->swatches[i] = (Swatch){colour, ROLE_PAINT, .range = (uint8_t)(material + 1)};
     }
     return finish_plt_palette(palette);
 }
@@ -182,18 +204,11 @@ Palette *plt_natural_palette(const Picture *ramps, const Dye *dye)
     return finish_plt_palette(palette);
 }
 
-/* A colour cube of 6 x 7 x 6, without pure green, and two greys. */
 void paint_stock_colours(Colour *colours)
 {
-    *colours++ = green;
-    *colours++ = stock_shadow_mark;
-    for (int i = 0; i < 6 * 7 * 6; i++) {
-        Colour colour = {(uint8_t)(i / 42 * 51), (uint8_t)(i / 6 % 7 * 255 / 6),
-                         (uint8_t)(i % 6 * 51), 0};
-        if (same_rgb(colour, green))
-            colour.g--;
-        *colours++ = colour;
-    }
-    *colours++ = (Colour){85, 85, 85, 0};
-    *colours = (Colour){170, 170, 170, 0};
+    for (size_t i = 0; i < BAM_COLOURS; i++)
+        colours[i] = spare_mark;
+    colours[0] = green;
+    colours[BAM_SHADOW] = (Colour){0};
+    colours[BAM_COLOURS - 1].a = 255; /* see is_ours */
 }

@@ -29,5 +29,5 @@ Palette *bam_natural_palette(const Palette *stored, Colouring colouring, const P
 Palette *plt_palette(void);
 Palette *plt_natural_palette(const Picture *ramps, const Dye *dye);
 
-/* The 256 colours of a new BAM, as stored. */
+/* The 256 colours of a new BAM, as stored: transparent, shadow, and spare ones to be fitted. */
 void paint_stock_colours(Colour *colours);

@@ -10,10 +10,6 @@ static void set_colours(Bam *bam, const SpriteEdits *edits)
     for (size_t i = 0; i < edits->colour_count; i++) {
         Pixel index = edits->colours[i].index;
         Colour colour = edits->colours[i].colour;
-        /* If a new file's first picture has a shadow at the shadow's index, our mark stays there.
-         */
-        if (edits->sprite->palette_is_stock && index == BAM_SHADOW && colour.a < 255)
-            continue;
         bam->palette[index] = (Colour){colour.r, colour.g, colour.b, bam->palette[index].a};
     }
 }
