@@ -15,18 +15,6 @@ bool picture_is_solid(const Picture *picture)
     return !rect_is_empty(picture->box);
 }
 
-bool border_is_one_colour(const Picture *picture)
-{
-    int right = picture->box.width - 1, bottom = picture->box.height - 1;
-    for (int row = 0; row <= bottom; row++) {
-        int step = row == 0 || row == bottom ? 1 : MAX(right, 1);
-        for (int column = 0; column <= right; column += step)
-            if (!same_rgb(picture_at(picture, column, row), picture->colours[0]))
-                return false;
-    }
-    return true;
-}
-
 static double mix(double top, double ground, uint8_t alpha)
 {
     return (top * alpha + ground * (255 - alpha)) / 255;

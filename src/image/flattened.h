@@ -4,6 +4,5 @@
 #include "creaturefs/image/picture.h"
 
 bool picture_is_solid(const Picture *picture);
-bool border_is_one_colour(const Picture *picture);
 /* What a pixel of such a picture was before it was flattened, if the old frame had `old` there. */
 Colour unflatten(Colour colour, Colour ground, Colour old);

@@ -42,6 +42,28 @@ static const Swatch *old_swatch(const Match *match, int x, int y)
 
 /* Flattened pictures */
 
+/* Whether the border is one colour. A served canvas is tight, so the old drawing may touch it, and
+ * those places do not count. */
+static bool find_ground(Match *match, const Picture *picture)
+{
+    Rect box = picture->box;
+    bool is_found = false;
+    for (int row = 0; row < box.height; row++) {
+        int step = row == 0 || row == box.height - 1 ? 1 : MAX(box.width - 1, 1);
+        for (int column = 0; column < box.width; column += step) {
+            const Swatch *old = old_swatch(match, box.x + column, box.y + row);
+            Colour colour = picture_at(picture, column, row);
+            if (old->role != ROLE_INVISIBLE || old->use == USE_OUTLINE)
+                continue;
+            if (is_found && !same_rgb(colour, match->ground))
+                return false;
+            match->ground = colour;
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
 /* NULL unless that gives some transparency back. */
 static Picture *restore_transparency(Match *match, const Picture *flat)
 {
@@ -49,7 +71,6 @@ static Picture *restore_transparency(Match *match, const Picture *flat)
     SCOPED Picture *picture = NEW(Picture);
     picture->box = box;
     picture->colours = object_alloc(picture, rect_area(box), sizeof(Colour));
-    match->ground = flat->colours[0];
     size_t at = 0;
     for (int y = box.y; y < box.y + box.height; y++)
         for (int x = box.x; x < box.x + box.width; x++, at++)
@@ -64,7 +85,7 @@ static const Picture *undo_flattening(Match *match, const Picture *picture, Rect
         return picture;
     const Picture *restored = NULL;
     if (picture->box.width == served.width && picture->box.height == served.height &&
-        border_is_one_colour(picture))
+        find_ground(match, picture))
         restored = object_adopt(match, restore_transparency(match, picture));
     match->was_flattened = restored != NULL;
     match->is_solid = !restored;

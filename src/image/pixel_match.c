@@ -11,10 +11,11 @@ struct Matcher {
     const Picture *picture;
     MatchPart *part;
     const Palette *palette;
-    bool is_new_frame; /* nothing is protected in it, so invisible markers are taken too */
-    Map *used;         /* the visible swatches of the old frame, by their RGB */
-    Map *reserved;     /* and all with ROLE_RESERVED */
-    bool *shadows;     /* found when they are first needed */
+    bool is_new_frame;       /* nothing is protected in it, so invisible markers are taken too */
+    Map *used;               /* the visible swatches of the old frame, by their RGB */
+    Map *reserved;           /* and all with ROLE_RESERVED */
+    bool *shadows;           /* found when they are first needed */
+    bool has_served_shadows; /* each has the alpha of one of the palette's kinds */
 };
 
 static bool has_marks(const Picture *picture, const Palette *palette)
@@ -124,25 +125,44 @@ static Pixel guess_paint(const Matcher *matcher, size_t at, uint8_t range)
     return stays && swatches[in_range].role == ROLE_PAINT ? in_range : best;
 }
 
-/* Each kind of shadow has an alpha of its own. A served shadow is known by its exact colour. */
+/* Each kind of shadow has an alpha of its own. NULL if none has this one. */
+static const Swatch *shadow_with_alpha(const Palette *palette, Colour colour)
+{
+    const Swatch *found = NULL;
+    for (size_t i = 0; i < palette->alpha_count; i++) {
+        const Swatch *swatch = &palette->swatches[i];
+        if (swatch->role != ROLE_SHADOW || swatch->colour.a != colour.a)
+            continue;
+        if (!found || same_rgb(swatch->colour, colour))
+            found = swatch;
+    }
+    return found;
+}
+
+/* A blurred shadow meets those alphas by chance, and would come out speckled if they counted. */
+static void survey_shadows(Matcher *matcher)
+{
+    const Picture *picture = matcher->picture;
+    matcher->shadows = object_adopt(matcher, find_shadows(picture));
+    for (size_t at = 0, area = rect_area(picture->box); at < area; at++)
+        if (matcher->shadows[at] && !shadow_with_alpha(matcher->palette, picture->colours[at]))
+            return;
+    matcher->has_served_shadows = true;
+}
+
 static bool find_shadow(Matcher *matcher, size_t at, Pixel *shadow)
 {
     const Palette *palette = matcher->palette;
     Colour colour = matcher->picture->colours[at];
     if (!may_be_shadow(colour) || palette->swatches[palette->shadow].role != ROLE_SHADOW)
         return false;
-    *shadow = palette->shadow;
-    for (Pixel i = (Pixel)palette->alpha_count; i--;) {
-        const Swatch *swatch = &palette->swatches[i];
-        if (swatch->role != ROLE_SHADOW || swatch->colour.a != colour.a)
-            continue;
-        *shadow = i;
-        if (same_rgb(swatch->colour, colour))
-            return true;
-    }
     if (!matcher->shadows)
-        matcher->shadows = object_adopt(matcher, find_shadows(matcher->picture));
-    return matcher->shadows[at];
+        survey_shadows(matcher);
+    const Swatch *kind = shadow_with_alpha(palette, colour);
+    bool is_exact = kind && same_rgb(kind->colour, colour);
+    bool keeps_kind = kind && (is_exact || matcher->has_served_shadows);
+    *shadow = keeps_kind ? (Pixel)(kind - palette->swatches) : palette->shadow;
+    return is_exact || matcher->shadows[at];
 }
 
 Pixel matcher_pixel(Matcher *matcher, int x, int y, Pixel was)
