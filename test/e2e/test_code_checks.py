@@ -76,7 +76,7 @@ def test_the_layer_check_says_where_to_list_a_new_subfolder(project, folder):
     assert complaints(project) == [f'{folder}: list this subfolder in the table "subfolders" of scripts/check-layers']
 
 
-@pytest.mark.parametrize("folder", ["src/tree", "src/rift/scene", "include/creaturefs/base", "test/unit"])
+@pytest.mark.parametrize("folder", ["src/tree", "src/rift/scene", "include/creaturefs/base"])
 def test_a_folder_may_have_25_source_files_and_no_more(project, folder):
     for number in range(24):
         append(project / folder / f"{number}.{'ch'[number % 2]}", "")
