@@ -4,11 +4,17 @@
 
 #define ZLIB_CONST
 #include <inttypes.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <zlib.h>
 
 /* Deflate cannot do better than this. */
 #define BEST_RATIO 1032
+#define QUICK_LEVEL 6
+/* On small or very repetitive input libdeflate's output is up to an eighth larger than zlib's, and
+ * there zlib is quick enough. */
+#define SMALL_INPUT 16384
+#define REPETITIVE_RATIO 6
 
 /* Leaves the totals and the message in `state`. */
 static int inflate_into(z_stream *state, Bytes stream, uint8_t *target, size_t size)
@@ -25,25 +31,54 @@ static int inflate_into(z_stream *state, Bytes stream, uint8_t *target, size_t s
     return result;
 }
 
-Blob *inflate_exactly(Bytes stream, uint64_t size, Error *error)
+static const char *cause_of(const z_stream *state, int result)
+{
+    if (result == Z_STREAM_END)
+        return "it holds less than stated";
+    if (state->msg)
+        return state->msg;
+    return state->avail_in ? "it holds more than stated" : "it is cut short";
+}
+
+bool inflate_check_claim(Bytes stream, uint64_t size, Error *error)
 {
     if (size > LIMIT_RESOURCE)
-        return FAIL_NULL(error, EFBIG,
-                         "it would inflate to %" PRIu64 " bytes, over the limit of 256 MiB", size);
-    if (size / BEST_RATIO > stream.size)
-        return FAIL_NULL(error, EDAMAGED, "%zu compressed bytes cannot hold the stated %" PRIu64,
-                         stream.size, size);
-    SCOPED Blob *plain = blob_new();
+        return FAIL(error, EFBIG,
+                    "it would inflate to %" PRIu64 " bytes, over the limit of 256 MiB", size);
+    return size / BEST_RATIO <= stream.size ||
+           FAIL(error, EDAMAGED, "%zu compressed bytes cannot hold the stated %" PRIu64,
+                stream.size, size);
+}
+
+static bool inflate_quickly(Bytes stream, uint8_t *target, size_t size)
+{
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    bool is_done = inflater && libdeflate_zlib_decompress(inflater, stream.data, stream.size,
+                                                          target, size, NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    return is_done;
+}
+
+/* libdeflate is twice as fast, but only zlib says what is wrong with a stream, and where. */
+bool inflate_whole(Bytes stream, uint8_t *target, size_t size, Error *error)
+{
+    if (inflate_quickly(stream, target, size))
+        return true;
     z_stream state;
-    int result = inflate_into(&state, stream, blob_extend(plain, (size_t)size), (size_t)size);
+    int result = inflate_into(&state, stream, target, size);
     if (result == Z_STREAM_END && state.total_out == size)
-        return hold(plain);
-    const char *cause = result == Z_STREAM_END ? "it holds less than stated"
-                        : state.msg            ? state.msg
-                        : state.avail_in       ? "it holds more than stated"
-                                               : "it is cut short";
-    return FAIL_NULL(error, EDAMAGED, "offset %lu of the zlib stream for %" PRIu64 " bytes: %s",
-                     state.total_in, size, cause);
+        return true;
+    return FAIL(error, EDAMAGED, "offset %lu of the zlib stream for %zu bytes: %s", state.total_in,
+                size, cause_of(&state, result));
+}
+
+Blob *inflate_exactly(Bytes stream, uint64_t size, Error *error)
+{
+    if (!inflate_check_claim(stream, size, error))
+        return NULL;
+    SCOPED Blob *plain = blob_new();
+    uint8_t *target = blob_extend(plain, (size_t)size);
+    return inflate_whole(stream, target, (size_t)size, error) ? hold(plain) : NULL;
 }
 
 size_t inflate_head(Bytes stream, uint8_t *target, size_t size)
@@ -61,4 +96,22 @@ void deflate_append(Blob *out, Bytes plain, int level)
     if (compress2(blob_extend(out, size), &size, plain.data, plain.size, level) != Z_OK)
         abort();
     out->size = start + size;
+}
+
+void deflate_append_quickly(Blob *out, Bytes plain)
+{
+    size_t start = out->size, size = 0;
+    struct libdeflate_compressor *deflater =
+        plain.size > SMALL_INPUT ? libdeflate_alloc_compressor(QUICK_LEVEL) : NULL;
+    if (deflater) {
+        size_t room = libdeflate_zlib_compress_bound(deflater, plain.size);
+        size = libdeflate_zlib_compress(deflater, plain.data, plain.size, blob_extend(out, room),
+                                        room);
+        libdeflate_free_compressor(deflater);
+    }
+    out->size = start;
+    if (size > plain.size / REPETITIVE_RATIO)
+        out->size += size;
+    else
+        deflate_append(out, plain, Z_DEFAULT_COMPRESSION);
 }

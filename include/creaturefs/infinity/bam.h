@@ -30,17 +30,23 @@ typedef struct {
     BamCycle *cycles;
     uint16_t *lookup;
     size_t frame_count, cycle_count, lookup_count;
+    struct BamContent *content; /* that it was read from, or NULL */
 } Bam;
 
 /* Reading */
 
 bool bam_has_signature(Bytes bytes);
 Bam *bam_read(const Blob *content, Error *error);
+/* The same in two steps. The first inflates little of a BAMC, and so may miss damage that the
+ * second finds. Until then only the `data` of a filler frame can be read. */
+Bam *bam_read_tables(const Blob *content, Error *error);
+bool bam_load_pixels(const Bam *bam, Error *error);
 /* From the header alone, of which little is inflated. -1 if this is no BAM V1. */
 int bam_count_cycles(Bytes bytes);
 /* Whether no frame has a pixel that is not transparent. */
 bool bam_is_blank(const Bam *bam);
-/* Fills width * height indices. Those past the end of the file are transparent. */
+/* Fills width * height indices. Those past the end of the file are transparent, and so are all if
+ * bam_load_pixels fails. */
 void bam_decode(const Bam *bam, size_t frame, Pixel *pixels);
 bool bam_uses_index(const Bam *bam, uint8_t index);
 

@@ -1,3 +1,4 @@
+#include "bam_content.h"
 #include "bam_layout.h"
 #include "frame_limits.h"
 
@@ -6,6 +7,7 @@
 
 #define SIGNATURE_SIZE 8
 #define CYCLE_COUNT_AT 10
+#define LONGEST_PIXEL 2 /* in bytes: an index and the length of its run */
 
 typedef struct {
     size_t frames, palette, lookup;
@@ -28,13 +30,15 @@ int bam_count_cycles(Bytes bytes)
     return is_bam ? bytes.data[CYCLE_COUNT_AT] : -1;
 }
 
-static Blob *inflate_bamc(Bytes bytes, Error *error)
+/* Makes the next `size` bytes of a reader ready. */
+static bool prepare(const Bam *bam, const Reader *reader, size_t size, Error *error)
 {
-    Reader reader = reader_at(bytes, SIGNATURE_SIZE);
-    uint32_t size = reader_u32(&reader);
-    if (!reader_check(&reader, "the header", error))
-        return NULL;
-    return inflate_exactly(reader_bytes(&reader, reader_left(&reader)), size, error);
+    return reader->failed || bam_content_prepare(bam->content, reader->at + size, error);
+}
+
+bool bam_load_pixels(const Bam *bam, Error *error)
+{
+    return !bam->content || bam_content_prepare(bam->content, SIZE_MAX, error);
 }
 
 static bool read_frame(Reader *reader, BamFrame *frame, Error *error)
@@ -59,7 +63,8 @@ static bool read_frame(Reader *reader, BamFrame *frame, Error *error)
 static bool read_frames(Bam *bam, Reader *reader, Error *error)
 {
     reader_holds(reader, bam->frame_count, BAM_FRAME_RECORD);
-    if (!reader_check(reader, "the frame table", error))
+    size_t size = bam->frame_count * BAM_FRAME_RECORD + bam->cycle_count * BAM_CYCLE_RECORD;
+    if (!reader_check(reader, "the frame table", error) || !prepare(bam, reader, size, error))
         return false;
     bam->frames = object_alloc(bam, bam->frame_count, sizeof *bam->frames);
     uint64_t pixels = 0;
@@ -88,6 +93,8 @@ static bool read_cycles(Bam *bam, Reader *reader, size_t lookup_at, Error *error
     Reader lookup = reader_at((Bytes){reader->data, reader->size}, lookup_at);
     if (bam->lookup_count && !reader_holds(&lookup, bam->lookup_count, 2))
         return reader_check(&lookup, "the lookup table", error);
+    if (bam->lookup_count && !prepare(bam, &lookup, 2 * bam->lookup_count, error))
+        return false;
     bam->lookup = object_alloc(bam, bam->lookup_count, sizeof *bam->lookup);
     for (size_t i = 0; i < bam->lookup_count; i++)
         bam->lookup[i] = reader_u16(&lookup);
@@ -109,6 +116,8 @@ static bool read_palette(Bam *bam, Bytes bytes, BamOffsets offsets, Error *error
         if (rect_area(bam_frame_box(&bam->frames[i])))
             end = nearer_end(end, offsets.palette, bytes.size - bam->frames[i].data.size);
     Reader reader = reader_at((Bytes){bytes.data, end}, offsets.palette);
+    if (!prepare(bam, &reader, 4 * (size_t)BAM_COLOURS, error))
+        return false;
     for (size_t i = 0; i < BAM_COLOURS && reader_left(&reader) >= 4; i++) {
         const uint8_t *entry = reader_take(&reader, 4);
         bam->palette[i] = (Colour){entry[2], entry[1], entry[0], entry[3]};
@@ -139,15 +148,32 @@ uint8_t bam_find_transparent(const Bam *bam)
     return green > 0 && bam_uses_index(bam, (uint8_t)green) ? (uint8_t)green : 0;
 }
 
-Bam *bam_read(const Blob *content, Error *error)
+/* The pixels that decide what is listed: that of each filler frame, which may be blank, and all of
+ * them where the transparent index depends on whether a green is used. */
+static bool prepare_telling_pixels(const Bam *bam, Bytes bytes, Error *error)
+{
+    size_t end = 0;
+    bool has_art = false;
+    for (size_t i = 0; i < bam->frame_count; i++) {
+        size_t area = rect_area(bam_frame_box(&bam->frames[i]));
+        has_art |= area > 1;
+        if (area == 1)
+            end = MAX(end, bytes.size - bam->frames[i].data.size + LONGEST_PIXEL);
+    }
+    /* With no frame to decode, nothing else would ever find damage in the rest. */
+    if (!has_art || bam_first_green(bam) > 0)
+        return bam_load_pixels(bam, error);
+    return bam_content_prepare(bam->content, end, error);
+}
+
+Bam *bam_read_tables(const Blob *content, Error *error)
 {
     SCOPED Bam *bam = NEW(Bam);
     bam->compressed = bytes_begin_with(bytes_of(content), BAMC_SIGNATURE);
-    const Blob *plain =
-        object_adopt(bam, bam->compressed ? inflate_bamc(bytes_of(content), error) : hold(content));
-    if (!plain)
+    bam->content = object_adopt(bam, bam_content_open(content, error));
+    if (!bam->content || !bam_content_prepare(bam->content, BAM_HEADER_SIZE, error))
         return NULL;
-    Bytes bytes = bytes_of(plain);
+    Bytes bytes = bam_content_bytes(bam->content);
     if (!bytes_begin_with(bytes, BAM_SIGNATURE))
         return FAIL_NULL(error, EDAMAGED, "offset 0: the signature is not that of a BAM V1");
 
@@ -162,15 +188,24 @@ Bam *bam_read(const Blob *content, Error *error)
     Reader tables = reader_at(bytes, offsets.frames);
     if (!reader_check(&header, "the header", error) || !read_frames(bam, &tables, error) ||
         !read_cycles(bam, &tables, offsets.lookup, error) ||
-        !read_palette(bam, bytes, offsets, error))
+        !read_palette(bam, bytes, offsets, error) || !prepare_telling_pixels(bam, bytes, error))
         return NULL;
     bam->transparent = bam_find_transparent(bam);
     return hold(bam);
 }
 
+Bam *bam_read(const Blob *content, Error *error)
+{
+    SCOPED Bam *bam = bam_read_tables(content, error);
+    return bam && bam_load_pixels(bam, error) ? hold(bam) : NULL;
+}
+
 void bam_decode(const Bam *bam, size_t frame, Pixel *pixels)
 {
     BamRuns runs = runs_of(bam, &bam->frames[frame]);
+    Error damage;
+    if (runs.left > 1 && !bam_load_pixels(bam, &damage))
+        runs.end = runs.at;
     for (size_t length; (length = runs_next(&runs));)
         while (length--)
             *pixels++ = runs.index;

@@ -7,8 +7,6 @@
 #include <string.h>
 
 #define MOST_LOOKUPS 65535
-/* The whole file is compressed again for each change, while the user waits. */
-#define COMPRESSION_LEVEL 1
 
 static void *copy_array(void *owner, const void *items, size_t count, size_t size)
 {
@@ -193,14 +191,14 @@ static Blob *compress(const Blob *plain)
 {
     Blob *out = blob_copy(bytes_of_text(BAMC_SIGNATURE));
     blob_u32(out, plain->size);
-    deflate_append(out, bytes_of(plain), COMPRESSION_LEVEL);
+    deflate_append_quickly(out, bytes_of(plain));
     return out;
 }
 
 Blob *bam_write(const Bam *bam, Error *error)
 {
     Bam defended = *bam;
-    if (!defend_transparent(&defended, error))
+    if (!bam_load_pixels(bam, error) || !defend_transparent(&defended, error))
         return NULL;
     size_t cycles_at = BAM_HEADER_SIZE + bam->frame_count * BAM_FRAME_RECORD;
     size_t palette_at = cycles_at + bam->cycle_count * BAM_CYCLE_RECORD;

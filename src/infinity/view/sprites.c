@@ -77,8 +77,10 @@ static Picture *load_table(const SpriteInputs *inputs, int table, Error *error)
 
 static bool decode_bam(const Sprite *sprite, size_t frame, Bitmap *bitmap, Error *error)
 {
-    (void)error;
-    bam_decode(detail_of(sprite)->bam, frame, bitmap->pixels);
+    const Bam *bam = detail_of(sprite)->bam;
+    if (!bam_load_pixels(bam, error))
+        return false;
+    bam_decode(bam, frame, bitmap->pixels);
     return true;
 }
 
@@ -89,7 +91,8 @@ static Blob *rebuild_bam(const Sprite *sprite, const SpriteEdits *edits, Error *
 
 static bool check_bam(const Sprite *sprite, const SpriteEdits *edits, Error *error)
 {
-    return bam_edits_check(detail_of(sprite)->bam, edits, error);
+    const Bam *bam = detail_of(sprite)->bam;
+    return bam_load_pixels(bam, error) && bam_edits_check(bam, edits, error);
 }
 
 static const SpriteKind bam_kind = {
@@ -169,7 +172,7 @@ static void set_bam_cycle(Sprite *sprite, IeSprite *detail, size_t number)
 
 static bool open_bam(Sprite *sprite, const Blob *content, const SpriteInputs *inputs, Error *error)
 {
-    const Bam *bam = object_adopt(sprite, bam_read(content, error));
+    const Bam *bam = object_adopt(sprite, bam_read_tables(content, error));
     if (!bam)
         return false;
     IeSprite *detail = add_detail(sprite, &bam_kind, bam->frame_count, bam->cycle_count);
