@@ -17,7 +17,7 @@ _creaturefs() {
         up=*) _creaturefs_offer -W "y z" -- "$current" ;;
         cache=*) ;;
         *=*) _creaturefs_offer -f -- "$current"; compopt -o filenames 2>/dev/null ;;
-        *) _creaturefs_offer -P "$before" -W "ro edits= repack quiet cache= names= db= up=" -- "$option"
+        *) _creaturefs_offer -P "$before" -W "ro edits= repack sheets quiet cache= names= db= up=" -- "$option"
             compopt -o nospace 2>/dev/null ;;
         esac
     elif [[ $current == -* ]]; then

@@ -4,6 +4,7 @@
 #include "creaturefs/base/limits.h"
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/tree/animation_files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,12 @@ static const char *path_value(Arguments *arguments, const char *value, Error *er
     return object_adopt(arguments, path_resolve(expanded ? expanded : value, error));
 }
 
+void arguments_add_setting(Arguments *arguments, const char *name, const char *value)
+{
+    APPEND(arguments, arguments->settings, arguments->store.setting_count) = (Setting){name, value};
+    arguments->store.settings = arguments->settings;
+}
+
 static bool set_game_option(Arguments *arguments, const GameOption *option, const char *value,
                             Error *error)
 {
@@ -48,9 +55,7 @@ static bool set_game_option(Arguments *arguments, const GameOption *option, cons
         return FAIL(error, EINVAL, "the option is written %s=%s", option->name, option->values);
     if (is_file && !(value = path_value(arguments, value, error)))
         return false;
-    APPEND(arguments, arguments->settings, arguments->store.setting_count) =
-        (Setting){option->name, value};
-    arguments->store.settings = arguments->settings;
+    arguments_add_setting(arguments, option->name, value);
     return true;
 }
 
@@ -69,6 +74,8 @@ static bool set_option(Arguments *arguments, char *name, Error *error)
         arguments->quiet = true;
     } else if (strcmp(name, "repack") == 0 && !value) {
         store->repack = true;
+    } else if (strcmp(name, SHEETS_OPTION) == 0 && !value) {
+        arguments_add_setting(arguments, SHEETS_OPTION, "");
     } else if (strcmp(name, "edits") == 0) {
         if (!value || !*value)
             return FAIL(error, EINVAL, "the option is written edits=DIR");

@@ -30,6 +30,8 @@ typedef struct {
 } Arguments;
 
 Arguments *arguments_parse(char **words, Error *error);
+/* For store_setting. Both texts are borrowed. */
+void arguments_add_setting(Arguments *arguments, const char *name, const char *value);
 /* Makes the first `count` words the sources, and opens them. */
 Tree *arguments_open_tree(Arguments *arguments, size_t count, Error *error);
 /* Resolves a mount point or export folder, and refuses one inside or above a source. */

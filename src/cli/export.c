@@ -4,6 +4,7 @@
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/tree/animation_files.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -56,10 +57,23 @@ static bool may_match_below(const Export *export, const char *path)
     return false;
 }
 
-static bool is_named(const Export *export, const char *path)
+static bool asks_for(const char *glob, const char *path, Exporting exporting)
 {
+    if (exporting == EXPORTED_BY_PATH)
+        return strncasecmp(glob, path, strlen(path)) == 0;
+    const char *name = path_base(path);
+    size_t length = strlen(glob), tail = strlen(name);
+    return length >= tail && strcasecmp(glob + length - tail, name) == 0 &&
+           fnmatch(glob, path, FNM_CASEFOLD) == 0;
+}
+
+static bool may_be_exported(const Export *export, const Piece *piece)
+{
+    Exporting exporting = piece->node.kind->exporting;
+    if (exporting == EXPORTED_ALWAYS || exporting == EXPORTED_NEVER)
+        return exporting == EXPORTED_ALWAYS;
     for (size_t i = 0; i < export->glob_count; i++)
-        if (strncasecmp(export->globs[i], path, strlen(path)) == 0)
+        if (asks_for(export->globs[i], piece->path, exporting))
             return true;
     return false;
 }
@@ -71,9 +85,7 @@ static bool piece_for(const Export *export, const Piece *folder, const Entry *en
     *piece = (Piece){object_adopt(owner, path_join(folder->path, entry->name)), entry->node,
                      folder->chosen};
     piece->chosen = piece->chosen || matches(export, piece->path);
-    if (entry->node.kind->is_exported_only_by_name && !is_named(export, piece->path))
-        return false;
-    return !entry->node.kind->is_internal &&
+    return may_be_exported(export, piece) &&
            (piece->chosen ||
             (entry->node.kind->type == NODE_FOLDER && may_match_below(export, piece->path)));
 }
@@ -111,8 +123,8 @@ static bool add_glob(Export *export, const char *given, Error *error)
         if (answer == UNREADABLE)
             return false;
         glob = name_format("%s%s%s", glob, *glob ? "/" : "", name);
-        is_followed =
-            answer == FOUND && found.kind->type == NODE_FOLDER && !found.kind->is_internal;
+        is_followed = answer == FOUND && found.kind->type == NODE_FOLDER &&
+                      found.kind->exporting != EXPORTED_NEVER;
         if (!is_followed || !is_listed)
             continue;
         SCOPED Listing *listing = tree_list(export->tree, &folder, error);
@@ -256,6 +268,7 @@ static bool plan_pieces(Export *export, const Arguments *arguments, Error *error
 bool command_export(Arguments *arguments, Error *error)
 {
     arguments->store.read_only = true;
+    arguments_add_setting(arguments, SHEETS_OPTION, "");
     arguments->store.cache_bytes /= workers_count();
     SCOPED char *target = arguments_destination(arguments, "export folder", error);
     if (!target)

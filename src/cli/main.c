@@ -59,6 +59,7 @@ static void print_help(void)
          "Options after -o, besides FUSE's own:\n"
          "  ro          read only\n"
          "  edits=DIR   never touch the sources: changes become loose files in DIR\n"
+         "  sheets      list each action's sheet.png, which can always be opened by name\n"
          "  repack      rewrite archives that are left alone by default\n"
          "  quiet       show no desktop notifications\n"
          "  cache=MB    bound on decoded data in memory; default 128");

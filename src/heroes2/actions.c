@@ -3,6 +3,8 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/tree/animation_files.h"
+#include "creaturefs/tree/tracks.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,41 +27,40 @@ typedef struct {
     const char *name;
     const char *stem; /* of its FRM keys; * stands for the direction */
     Pace pace;
-    const char *offsets; /* the key that says how far along each frame is drawn */
-    bool returns;        /* the next row is its return */
+    bool returns; /* the next row is its return */
 } FrmAction;
 
 enum { START, SUB_START, MAIN, SUB_END, END, FULL, SCRATCH, STANDING };
 
 static const FrmAction actions[] = {
-    [START] = {"start-move", "start-move", PACE_STEP, "start-move-anim-info", false},
-    [SUB_START] = {"sub-start-move", "sub-start-move", PACE_STEP, "sub-start-anim-info", false},
-    [MAIN] = {"main-move", "main-move", PACE_STEP, "move-anim-info", false},
-    [SUB_END] = {"sub-end-move", "sub-end-move", PACE_STEP, "sub-end-move-anim-info", false},
-    [END] = {"end-move", "end-move", PACE_STEP, "end-move-anim-info", false},
-    [FULL] = {"full-move", "full-move", PACE_WHOLE_STEP, "full-move-anim-info", false},
-    [SCRATCH] = {"move", "move", PACE_WHOLE_STEP, "walk-anim-info", false},
-    [STANDING] = {"standing", "standing", PACE_FIDGET, NULL, false},
-    {"fidget-1", "fidget-1", PACE_FIDGET, NULL, false},
-    {"fidget-2", "fidget-2", PACE_FIDGET, NULL, false},
-    {"fidget-3", "fidget-3", PACE_FIDGET, NULL, false},
-    {"fidget-4", "fidget-4", PACE_FIDGET, NULL, false},
-    {"fidget-5", "fidget-5", PACE_FIDGET, NULL, false},
-    {"dying", "dying", PACE_FIGHT, NULL, false},
-    {"wince", "wince", PACE_FIGHT, NULL, false},
-    {"wince-return", "wince-return", PACE_FIGHT, NULL, false},
-    {"melee-attack", "melee-attack-*", PACE_FIGHT, NULL, true},
-    {"melee-attack-return", "melee-attack-*-return", PACE_FIGHT, NULL, false},
-    {"melee-attack-2hex", "melee-attack-*-2hex", PACE_FIGHT, NULL, true},
-    {"melee-attack-2hex-return", "melee-attack-*-2hex-return", PACE_FIGHT, NULL, false},
-    {"ranged-attack", "ranged-attack-*", PACE_SHOT, NULL, true},
-    {"ranged-attack-return", "ranged-attack-*-return", PACE_SHOT, NULL, false},
-    {"walk", "", COMPOSED_WALK, NULL, false},
-    {"missile", "", COMPOSED_MISSILE, NULL, false},
+    [START] = {"start-move", "start-move", PACE_STEP, false},
+    [SUB_START] = {"sub-start-move", "sub-start-move", PACE_STEP, false},
+    [MAIN] = {"main-move", "main-move", PACE_STEP, false},
+    [SUB_END] = {"sub-end-move", "sub-end-move", PACE_STEP, false},
+    [END] = {"end-move", "end-move", PACE_STEP, false},
+    [FULL] = {"full-move", "full-move", PACE_WHOLE_STEP, false},
+    [SCRATCH] = {"move", "move", PACE_WHOLE_STEP, false},
+    [STANDING] = {"standing", "standing", PACE_FIDGET, false},
+    {"fidget-1", "fidget-1", PACE_FIDGET, false},
+    {"fidget-2", "fidget-2", PACE_FIDGET, false},
+    {"fidget-3", "fidget-3", PACE_FIDGET, false},
+    {"fidget-4", "fidget-4", PACE_FIDGET, false},
+    {"fidget-5", "fidget-5", PACE_FIDGET, false},
+    {"dying", "dying", PACE_FIGHT, false},
+    {"wince", "wince", PACE_FIGHT, false},
+    {"wince-return", "wince-return", PACE_FIGHT, false},
+    {"melee-attack", "melee-attack-*", PACE_FIGHT, true},
+    {"melee-attack-return", "melee-attack-*-return", PACE_FIGHT, false},
+    {"melee-attack-2hex", "melee-attack-*-2hex", PACE_FIGHT, true},
+    {"melee-attack-2hex-return", "melee-attack-*-2hex-return", PACE_FIGHT, false},
+    {"ranged-attack", "ranged-attack-*", PACE_SHOT, true},
+    {"ranged-attack-return", "ranged-attack-*-return", PACE_SHOT, false},
+    {"walk", "", COMPOSED_WALK, false},
+    {"missile", "", COMPOSED_MISSILE, false},
 };
 
-enum { FORWARD, UP, DOWN };
-static const char *const directions[] = {"forward", "up", "down"};
+enum { UP, FORWARD, DOWN };
+static const char *const directions[] = {"up", "forward", "down"};
 
 /* The pieces of each hex of a walk of three, and of one flight. */
 static const size_t walk_hexes[][3] = {
@@ -143,15 +144,13 @@ static void add_list(Sequence *sequence, const Actor *actor, const FrmAction *ac
                      size_t direction, double milliseconds, bool on_the_spot)
 {
     const FrmField *list = list_of(action, direction);
-    const FrmField *offsets = on_the_spot && action->offsets && !actor->species->flies
-                                  ? frm_field(action->offsets)
-                                  : NULL;
+    const FrmField *offsets = on_the_spot && !actor->species->flies ? frm_advances(list) : NULL;
     for (size_t i = 0; i < length_of(actor, action, direction); i++) {
-        int frame = (int)frm_get(&actor->frm, list, i);
-        if (frame != -1 && (uint8_t)frame >= actor->sprite->frame_count)
+        uint32_t frame = frame_at(&actor->frm, list, i);
+        if (frame != NO_FRAME && frame >= actor->sprite->frame_count)
             log_once(LOG_WARNING, "%s: %s plays frame %d, and %s has only %zu", actor->species->frm,
-                     list->key, frame, actor->name.file, actor->sprite->frame_count);
-        add_frame(sequence, actor, frame == -1 ? UINT32_MAX : (uint8_t)frame, milliseconds,
+                     list->key, (int8_t)frame, actor->name.file, actor->sprite->frame_count);
+        add_frame(sequence, actor, frame, milliseconds,
                   offsets ? -(int)frm_get(&actor->frm, offsets, i) : 0);
     }
 }
@@ -195,6 +194,7 @@ static bool build_action(Tree *tree, const Key *key, Purpose purpose, Sequence *
         add_walk(sequence, &actor);
     } else {
         sequence->cycle = list_of(action, key->side)->key;
+        sequence->frames_are_editable = true;
         bool is_preview = purpose == FOR_PREVIEW;
         for (const FrmAction *part = action; part <= action + (is_preview && action->returns);
              part++)
@@ -204,7 +204,36 @@ static bool build_action(Tree *tree, const Key *key, Purpose purpose, Sequence *
     return true;
 }
 
-static const SequenceKind action_sequence = {.build = build_action};
+static bool find_tracks(Tree *tree, const Key *key, Tracks *tracks, Error *error)
+{
+    return find_list_tracks(tree, key, list_of(&actions[key->action], key->side), tracks, error);
+}
+
+static const SequenceKind composed_sequence = {.build = build_action};
+static const SequenceKind list_sequence = {
+    .build = build_action, .find_tracks = find_tracks, .store_list = store_frm_list};
+
+static bool is_composed(const FrmAction *action)
+{
+    return action->pace == COMPOSED_WALK || action->pace == COMPOSED_MISSILE;
+}
+
+Answer heroes2_find_animation(Tree *tree, Name creature, const char *action,
+                              const char *orientation, Node *folder, Error *error)
+{
+    Key key = {.subject = creature};
+    if (!tree_creature(tree, &key, error))
+        return error_answer(error);
+    while (key.action < COUNT_OF(actions) && strcmp(actions[key.action].name, action) != 0)
+        key.action++;
+    while (key.side < COUNT_OF(directions) && strcmp(directions[key.side], orientation) != 0)
+        key.side++;
+    if (key.action == COUNT_OF(actions) || key.side == COUNT_OF(directions) ||
+        is_composed(&actions[key.action]) || !list_of(&actions[key.action], key.side))
+        return ABSENT;
+    *folder = sequence_folder(&list_sequence, key);
+    return FOUND;
+}
 
 /* The standing frame or, with no FRM to name it, the first that shows something. */
 static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
@@ -252,7 +281,7 @@ static bool list_missiles(Tree *tree, const Actor *actor, Key key, Listing *list
             angle == 0 ? "forward" : name_format("%s-%.0f", angle > 0 ? "up" : "down", fabs(angle));
         sequence_list(listing,
                       listing_find(listing, name) ? name_format("%s-%u", name, key.side) : name,
-                      &action_sequence, key);
+                      &composed_sequence, key);
     }
     return true;
 }
@@ -273,13 +302,14 @@ static bool list_orientations(Tree *tree, const Node *node, Listing *listing, Er
         return !is_unreadable(error);
     for (key.side = 0; key.side < COUNT_OF(directions); key.side++)
         if (length_of(&actor, action->pace == COMPOSED_WALK ? &actions[MAIN] : action, key.side))
-            sequence_list(listing, directions[key.side], &action_sequence, key);
-    return true;
+            sequence_list(listing, directions[key.side],
+                          is_composed(action) ? &composed_sequence : &list_sequence, key);
+    return list_animation_files(tree, node, listing, error);
 }
 
 static bool list_actions(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
-    static const NodeKind action_folder = {NODE_FOLDER, .list = list_orientations};
+    static const NodeKind action_folder = {NODE_FOLDER, list_orientations, .lookup = look_up_sheet};
     Node folder = {&action_folder, .key = node->key};
     for (; folder.key.action < COUNT_OF(actions); folder.key.action++) {
         SCOPED Listing *orientations = tree_list(tree, &folder, error);

@@ -156,6 +156,12 @@ size_t frm_used(const Frm *frm, const FrmField *list)
     return length < 0 ? 0 : MIN((size_t)length, list->count);
 }
 
+const FrmField *frm_advances(const FrmField *list)
+{
+    const FrmField *next = list + 1;
+    return next->role == FRM_PLAIN && next->count == FRM_LIST_SIZE ? next : NULL;
+}
+
 bool frm_parse(Bytes bytes, Frm *frm, Error *error)
 {
     if (bytes.size != FRM_SIZE)

@@ -64,6 +64,7 @@ const Game heroes2_game = {
     .start = start,
     .catalogue = heroes2_catalogue,
     .list = heroes2_list,
+    .find_animation = heroes2_find_animation,
     .portrait = &heroes2_portrait,
     .open_sprite = open_sprite,
     .sprite_context = palette_version,

@@ -52,6 +52,7 @@ Sprite *icn_open(const Blob *content, const Palette *palette, Error *error)
     static const SpriteKind kind = {.decode = decode,
                                     .rebuild = icn_rebuild,
                                     .complete = icn_complete,
+                                    .set_flags = icn_set_flags,
                                     .most_frames = MOST_FRAMES};
     Reader file = reader_at(bytes_of(content), 0);
     size_t count = reader_u16(&file), size = reader_u32(&file);

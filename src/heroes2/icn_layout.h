@@ -46,3 +46,4 @@ Bitmap *icn_complete(const Sprite *sprite, const Bitmap *was, const Bitmap *now)
 
 /* icn_write.c */
 Blob *icn_rebuild(const Sprite *sprite, const SpriteEdits *edits, Error *error);
+bool icn_set_flags(const Sprite *sprite, size_t frame, uint8_t flags, Blob *patch, Error *error);

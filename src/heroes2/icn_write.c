@@ -128,6 +128,37 @@ Blob *icn_rebuild(const Sprite *sprite, const SpriteEdits *edits, Error *error)
     return hold(file);
 }
 
+/* A monochrome frame is only a shape, so a frame of one colour loses nothing by becoming one. That
+ * is how a font is rebuilt from its pictures. */
+static bool repaint_shape(Bitmap *bitmap, Pixel ink, Error *error)
+{
+    Pixel found = 0;
+    for (size_t at = 0, area = rect_area(bitmap->box); at < area; at++) {
+        Pixel *pixel = &bitmap->pixels[at];
+        if (!*pixel)
+            continue;
+        if (found && *pixel != found)
+            return FAIL(error, EINVAL,
+                        "it has colours, so it cannot take the flag %d, for monochrome",
+                        MONOCHROME);
+        found = *pixel;
+        *pixel = ink;
+    }
+    return true;
+}
+
+bool icn_set_flags(const Sprite *sprite, size_t frame, uint8_t flags, Blob *patch, Error *error)
+{
+    patch_set_flags(patch, frame, flags);
+    if (!((flags ^ sprite->frames[frame].flags) & MONOCHROME))
+        return true;
+    SCOPED Bitmap *bitmap = sprite_decode(sprite, frame, error);
+    if (!bitmap || !repaint_shape(bitmap, flags & MONOCHROME ? ICN_OUTLINE : ICN_BLACK, error))
+        return false;
+    patch_set_frame(patch, frame, bitmap);
+    return true;
+}
+
 Blob *icn_blank(void)
 {
     Blob *file = blob_new();

@@ -45,7 +45,16 @@ bool heroes2_check_bin(Tree *tree, Name name, const Blob *content, Error *error)
 /* A creature's row and its FRM. */
 const Species *species_of(Tree *tree, const Key *key, Frm *frm, Error *error);
 
+/* lists.c */
+/* NO_FRAME for the game's -1. */
+uint32_t frame_at(const Frm *frm, const FrmField *list, size_t step);
+bool find_list_tracks(Tree *tree, const Key *key, const FrmField *list, Tracks *tracks,
+                      Error *error);
+bool store_frm_list(const NewList *list, Save *save, Error *error);
+
 /* actions.c */
+Answer heroes2_find_animation(Tree *tree, Name creature, const char *action,
+                              const char *orientation, Node *folder, Error *error);
 extern const NodeKind weapon_folder;
 extern const SequenceKind heroes2_portrait;
 

@@ -116,16 +116,20 @@ void bitmap_mirror(Bitmap *bitmap)
     bitmap->box = rect_mirrored(bitmap->box);
 }
 
-static Pixel blend(Pixel below, Colour top)
+void bitmap_to_bytes(const Bitmap *bitmap, size_t first, size_t count, bool as_indices,
+                     uint8_t *restrict out)
 {
-    Colour under = colour_of(NULL, below);
-    if (top.a == 255 || !under.a)
-        return pixel_of(top);
-    unsigned through = under.a * (255U - top.a) / 255, alpha = top.a + through;
-    return pixel_of((Colour){(uint8_t)(((unsigned)top.r * top.a + under.r * through) / alpha),
-                             (uint8_t)(((unsigned)top.g * top.a + under.g * through) / alpha),
-                             (uint8_t)(((unsigned)top.b * top.a + under.b * through) / alpha),
-                             (uint8_t)alpha});
+    const Pixel *restrict pixels = bitmap->pixels + first;
+    if (as_indices) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = (uint8_t)pixels[i];
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Colour colour =
+            pixels[i] == bitmap->blank ? (Colour){0} : colour_of(bitmap->palette, pixels[i]);
+        memcpy(out + sizeof colour * i, &colour, sizeof colour);
+    }
 }
 
 void bitmap_draw(Bitmap *bottom, const Bitmap *top, const Palette *look)
@@ -140,7 +144,7 @@ void bitmap_draw(Bitmap *bottom, const Bitmap *top, const Palette *look)
             if (bottom->palette)
                 *to = *from;
             else if (colour.a)
-                *to = blend(*to, colour);
+                *to = pixel_of(colour_over(colour, colour_of(NULL, *to)));
         }
     }
 }

@@ -5,12 +5,19 @@
 /* The largest canvas that frames can need, with room for the offsets of cels. */
 #define LONGEST_SIDE (4 * LIMIT_FRAME_DISTANCE)
 
-Picture *picture_new(uint32_t width, uint32_t height, bool is_indexed, Error *error)
+bool picture_check_size(uint64_t width, uint64_t height, Error *error)
 {
     if (width > LONGEST_SIDE || height > LONGEST_SIDE ||
-        (uint64_t)width * height * sizeof(Colour) > LIMIT_RESOURCE)
-        return FAIL_NULL(error, EFBIG, "%u by %u pixels is larger than any frame can be", width,
-                         height);
+        width * height * sizeof(Colour) > LIMIT_RESOURCE)
+        return FAIL(error, EFBIG, "%llu by %llu pixels is larger than any frame or sheet can be",
+                    (unsigned long long)width, (unsigned long long)height);
+    return true;
+}
+
+Picture *picture_new(uint32_t width, uint32_t height, bool is_indexed, Error *error)
+{
+    if (!picture_check_size(width, height, error))
+        return NULL;
     Picture *picture = NEW(Picture);
     picture->box = (Rect){-(int)(width / 2), -(int)(height / 2), (int)width, (int)height};
     picture->colours = object_alloc(picture, rect_area(picture->box), sizeof(Colour));

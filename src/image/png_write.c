@@ -82,22 +82,6 @@ static bool is_indexed(const Palette *palette)
     return palette && palette->count <= PALETTE_INDEXED_MAX;
 }
 
-static void copy_row(uint8_t *restrict out, const Bitmap *bitmap, int row)
-{
-    size_t width = (size_t)bitmap->box.width;
-    const Pixel *restrict pixels = bitmap->pixels + (size_t)row * width;
-    if (is_indexed(bitmap->palette)) {
-        for (size_t x = 0; x < width; x++)
-            out[x] = (uint8_t)pixels[x];
-        return;
-    }
-    for (size_t x = 0; x < width; x++) {
-        Colour colour =
-            pixels[x] == bitmap->blank ? (Colour){0} : colour_of(bitmap->palette, pixels[x]);
-        memcpy(out + sizeof colour * x, &colour, sizeof colour);
-    }
-}
-
 static void put_row(Emitter *emitter, size_t size, const Bitmap *bitmap, int row)
 {
     put_bits(emitter, 0, 3);
@@ -105,7 +89,9 @@ static void put_row(Emitter *emitter, size_t size, const Bitmap *bitmap, int row
     put_bits(emitter, (unsigned)size, 16);
     put_bits(emitter, ~(unsigned)size & 0xFFFF, 16);
     if (emitter->out && bitmap->pixels) {
-        copy_row(emitter->out + emitter->size, bitmap, row);
+        size_t width = (size_t)bitmap->box.width;
+        bitmap_to_bytes(bitmap, (size_t)row * width, width, is_indexed(bitmap->palette),
+                        emitter->out + emitter->size);
         emitter->adler = adler32(emitter->adler, emitter->out + emitter->size, (uInt)size);
     }
     emitter->size += size;

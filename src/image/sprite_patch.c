@@ -11,6 +11,7 @@ enum {
     RECORD_COLOUR = 'P',
     RECORD_DROP = 'D'
 };
+#define RECORD_HEAD_SIZE 5
 
 /* Pixels are stored in runs. A run's first byte has its length less one and these two bits. */
 enum { RUN_REPEATS = 0x80, RUN_IS_WIDE = 0x40, LONGEST_RUN = 64 };
@@ -63,6 +64,28 @@ void patch_set_frame(Blob *patch, size_t frame, const Bitmap *bitmap)
     put_u32(patch->data + start - 4, patch->size - start);
 }
 
+void patch_copy_frame(Blob *patch, size_t frame, const Blob *single)
+{
+    begin_record(patch, RECORD_FRAME, frame);
+    blob_append(patch, single->data + RECORD_HEAD_SIZE, single->size - RECORD_HEAD_SIZE);
+}
+
+static Rect read_box(Reader *reader)
+{
+    Rect box;
+    box.x = reader_i16(reader);
+    box.y = reader_i16(reader);
+    box.width = reader_i16(reader);
+    box.height = reader_i16(reader);
+    return rect_is_empty(box) ? (Rect){0} : box;
+}
+
+Rect patch_frame_box(const Blob *single)
+{
+    Reader reader = reader_at(bytes_of(single), RECORD_HEAD_SIZE);
+    return read_box(&reader);
+}
+
 void patch_set_flags(Blob *patch, size_t frame, uint8_t flags)
 {
     begin_record(patch, RECORD_FLAGS, frame);
@@ -108,12 +131,7 @@ static bool read_frame(SpriteEdits *edits, size_t frame, Reader *reader, Error *
     }
     FrameEdit *edit = &edits->frames[frame];
     edit->has_pixels = true;
-    edit->box.x = reader_i16(reader);
-    edit->box.y = reader_i16(reader);
-    edit->box.width = reader_i16(reader);
-    edit->box.height = reader_i16(reader);
-    if (rect_is_empty(edit->box))
-        edit->box = (Rect){0};
+    edit->box = read_box(reader);
     edit->size = reader_u32(reader);
     edit->offset = reader->at;
     reader_take(reader, edit->size);
@@ -306,4 +324,12 @@ Sprite *sprite_patched(const SpriteEdits *edits)
     for (size_t i = 0; i < edits->cycle_count; i++)
         sprite->cycles[i] = cycle_of(edits, i);
     return sprite;
+}
+
+Bytes sprite_patched_pixels(const Sprite *sprite, size_t frame)
+{
+    const SpriteEdits *edits = sprite->stored ? sprite->detail : NULL;
+    if (!edits || !edits->frames[frame].has_pixels)
+        return (Bytes){0};
+    return (Bytes){edits->patch->data + edits->frames[frame].offset, edits->frames[frame].size};
 }

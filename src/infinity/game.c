@@ -89,6 +89,7 @@ const Game infinity_game = {
     .lookup = infinity_lookup,
     .list_root = infinity_list_root,
     .lookup_root = infinity_lookup_root,
+    .find_animation = infinity_find_animation,
     .portrait = &infinity_portrait,
     .palette_use = palette_use,
     .open_sprite = open_sprite,

@@ -162,7 +162,7 @@ static Change *judge(Tree *tree, SaveRequest *request, int process, Error *error
 {
     const Burst *burst = running_burst(tree);
     request->node = (Node){0};
-    request->changed = request->is_old_copy = false;
+    request->changed = request->is_old_copy = request->is_worth_keeping = false;
     request->repeated = burst && map_get(burst->edited, hash_text(0, request->path));
     if (!burst)
         return save_against(tree, request, error);
@@ -216,11 +216,27 @@ static void keep_draft(Burst *burst, const SaveRequest *request)
     drafts_add(burst->drafts, request);
 }
 
+/* The mount shows such a file as it was saved only for a while. */
+static bool keep_file(Tree *tree, const SaveRequest *request, Error *error)
+{
+    SCOPED char *place =
+        store_shelve(tree->store, "layers", request->path, request->content, error);
+    if (!place)
+        return FAIL_IN(error, "%s: its layers cannot be kept", request->path);
+    log_line(LOG_NOTICE, "%s: the game takes it flattened; with its layers it is kept in %s",
+             request->path, place);
+    return true;
+}
+
 bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error)
 {
     SCOPED Change *change = judge_after_drafts(tree, request, process, error);
-    if (!change || !request->changed)
-        return change != NULL;
+    if (!change || (request->is_worth_keeping && !keep_file(tree, request, error)))
+        return false;
+    if (!request->changed) {
+        change_log_warnings(change);
+        return true;
+    }
     bool is_kept = is_draft(tree->burst ? tree->burst->drafts : NULL, tree, request);
     /* A draft is warned of once it has its final colours. */
     if (is_kept)

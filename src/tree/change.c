@@ -54,8 +54,9 @@ bool change_edit(Change *change, SaveRequest *request, ChangeEdit edit, void *co
     }
     request->changed = store_mark(working) != 0;
     request->difference = save->difference;
+    request->is_worth_keeping = save->is_worth_keeping;
     store_forget_marks(working);
-    for (size_t i = 0; request->changed && i < save->warning_count; i++)
+    for (size_t i = 0; (request->changed || save->has_remarks) && i < save->warning_count; i++)
         APPEND(change, change->warnings, change->warning_count) =
             object_adopt(change, text_format("%s: %s", request->path, save->warnings[i]));
     return true;
@@ -178,13 +179,18 @@ bool change_forecast(Change *change, Error *error)
     return true;
 }
 
+void change_log_warnings(const Change *change)
+{
+    for (size_t i = 0; i < change->warning_count; i++)
+        log_line(LOG_WARNING, "%s", change->warnings[i]);
+}
+
 bool change_store(Change *change, const char *title, CommitMode mode, Error *error)
 {
     if (mode == COMMIT_ALONE && !change_forecast(change, error))
         return false;
     if (!store_commit(change->working->store, title, mode, error))
         return false;
-    for (size_t i = 0; i < change->warning_count; i++)
-        log_line(LOG_WARNING, "%s", change->warnings[i]);
+    change_log_warnings(change);
     return true;
 }

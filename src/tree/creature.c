@@ -2,6 +2,9 @@
 #include "internal.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/tree/animation_files.h"
+
+#include <string.h>
 
 static Blob *read_desktop_entry(Tree *tree, const Node *node, Error *error)
 {
@@ -58,7 +61,7 @@ bool portrait_list(Tree *tree, const SequenceKind *kind, Key key, Listing *listi
     return true;
 }
 
-static bool list_creature(Tree *tree, const Node *node, Listing *listing, Error *error)
+static bool list_cheap_entries(Tree *tree, const Node *node, Listing *listing, Error *error)
 {
     listing_add(listing, "creature.ini", (Node){&creature_ini_file, .key = node->key});
     const SequenceKind *portrait = tree->game->portrait;
@@ -75,9 +78,33 @@ static bool list_creature(Tree *tree, const Node *node, Listing *listing, Error 
     return tree->game->list(tree, &node->key, listing, error);
 }
 
+/* All but the Aseprite file, which takes every sprite of the body to find. A path that only passes
+ * through the folder, or asks for its picture, does not pay for that. */
+static const NodeKind cheap_entries = {NODE_FOLDER, .list = list_cheap_entries};
+
+static bool list_creature(Tree *tree, const Node *node, Listing *listing, Error *error)
+{
+    SCOPED Listing *cheap = tree_list(tree, &(Node){&cheap_entries, .key = node->key}, error);
+    if (!cheap)
+        return false;
+    for (size_t i = 0; i < cheap->count; i++)
+        listing_add(listing, cheap->entries[i].name, cheap->entries[i].node);
+    Node file;
+    Answer answer = find_body_file(tree, &node->key, &file, error);
+    if (answer == FOUND)
+        listing_add(listing, ASEPRITE_NAME, file);
+    return answer != UNREADABLE;
+}
+
 static Answer look_up(Tree *tree, const Node *node, const char *name, Node *found, Error *error)
 {
-    return tree->game->lookup ? tree->game->lookup(tree, &node->key, name, found, error) : ABSENT;
+    if (strcmp(name, ASEPRITE_NAME) == 0)
+        return find_body_file(tree, &node->key, found, error);
+    const Game *game = tree->game;
+    Answer answer = game->lookup ? game->lookup(tree, &node->key, name, found, error) : ABSENT;
+    if (answer == FOUND || answer == UNREADABLE)
+        return answer;
+    return tree_lookup(tree, &(Node){&cheap_entries, .key = node->key}, name, found, error);
 }
 
 static bool stat_creature(Tree *tree, const Node *node, Facts *facts, Error *error)
@@ -105,6 +132,7 @@ static bool stat_creature(Tree *tree, const Node *node, Facts *facts, Error *err
 
 Node creature_folder(Key key)
 {
-    static const NodeKind kind = {NODE_FOLDER, list_creature, look_up, .stat = stat_creature};
+    static const NodeKind kind = {NODE_FOLDER, list_creature, look_up, .lookup_is_complete = true,
+                                  .stat = stat_creature};
     return (Node){&kind, .key = key};
 }

@@ -82,14 +82,18 @@ static Blob *print_head(Tree *tree, const Creature *creature, const Sharers *sha
         if (creature_has_file(tree, &creature->files[i]))
             blob_printf(files, "%s%s", files->size ? "," : "", creature->files[i].name);
     Blob *text = blob_new();
-    blob_printf(text, "; About this creature. Read only.\n"
-                      "; Its folders are weapons (\"default\" is the body alone), then actions, "
-                      "then directions.\n"
-                      "; A GIF is a preview. Save over any file that is not read only, and the "
-                      "game is repacked;\n"
-                      "; \"creaturefs undo\" takes that back. _log.txt, one folder up, has "
-                      "warnings and refusals.\n"
-                      "[creature]\n");
+    blob_printf(
+        text,
+        "; About this creature. Read only.\n"
+        "; Its folders are weapons (\"default\" is the body alone), then actions, "
+        "then directions.\n"
+        "; A GIF is a preview. Save over any file that is not read only, and the "
+        "game is repacked;\n"
+        "; \"creaturefs undo\" takes that back. _log.txt, one folder up, has "
+        "warnings and refusals.\n"
+        "; To rework a whole animation, open an action's animation.aseprite, or its sheet.png,\n"
+        "; which is there although it is only listed with -o sheets.\n"
+        "[creature]\n");
     ini_put(text, "id", "%s", creature->id);
     ini_put(text, "game", "%s", tree->game->rules.game);
     blob_append(text, creature->facts->data, creature->facts->size);

@@ -91,4 +91,4 @@ static Answer admit(Tree *tree, const Node *node, const char *name, NodeType typ
 
 const NodeKind files_folder = {NODE_FOLDER,    list_files,
                                look_up,        .lookup_is_complete = true,
-                               .admit = admit, .is_internal = true};
+                               .admit = admit, .exporting = EXPORTED_NEVER};

@@ -5,6 +5,7 @@
 #include "creaturefs/base/text.h"
 #include "creaturefs/image/picture_file.h"
 #include "creaturefs/tree/paint.h"
+#include "creaturefs/tree/picture_lists.h"
 
 #include <stdio.h>
 
@@ -91,9 +92,36 @@ static bool list_orientation(Tree *tree, const Node *node, Listing *listing, Err
            node->sequence->list_more(tree, &node->key, listing, error);
 }
 
+static bool save_next_step(Tree *tree, const Node *node, Save *save, Error *error)
+{
+    SCOPED Picture *picture = picture_read(save->content, error);
+    return picture && save_step(tree, node, picture, save, error);
+}
+
+/* The next number, or one that this batch has added already. */
+static Answer admit_step(Tree *tree, const Node *node, const char *name, NodeType type, Node *fresh,
+                         Error *error)
+{
+    static const NodeKind next_step = {
+        .save = save_next_step, .prove = png_prove, .style = SAVED_AS_PICTURE};
+    size_t number, latest;
+    if (type != NODE_FILE || !node->sequence->find_tracks || !is_frame_name(name, &number))
+        return ABSENT;
+    SCOPED Sequence *shown = sequence_of(tree, node, FOR_FRAMES, error);
+    if (!shown)
+        return error_answer(error);
+    if (shown->why_read_only || number < shown->step_count)
+        return ABSENT;
+    if (!latest_step_count(tree, node, &latest, error))
+        return error_answer(error);
+    *fresh = (Node){&next_step, node->key, node->sequence, (uint32_t)number};
+    return number <= latest ? FOUND : ABSENT;
+}
+
 Node sequence_folder(const SequenceKind *kind, Key key)
 {
-    static const NodeKind orientation_folder = {NODE_FOLDER, .list = list_orientation};
+    static const NodeKind orientation_folder = {NODE_FOLDER, .list = list_orientation,
+                                                .admit = admit_step};
     return (Node){&orientation_folder, key, kind, 0};
 }
 

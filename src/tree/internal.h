@@ -42,15 +42,11 @@ bool creature_has_file(Tree *tree, const CreatureFile *file);
 extern const NodeKind creature_ini_file;
 
 /* sequence.c */
-Sequence *sequence_of(Tree *tree, const Node *node, Purpose purpose, Error *error);
 Rect cel_box(const Cel *cel, Rect frame);
 
 /* drawing.c */
 /* A cel's frame, mirrored and moved to its place. */
 Bitmap *cel_decode(Tree *tree, const Step *step, const Cel *cel, Purpose purpose, Error *error);
-/* The step as one bitmap, whose palette is the one to show it in. */
-Bitmap *step_draw(Tree *tree, const Sequence *sequence, const Step *step, Purpose purpose,
-                  Error *error);
 
 /* frames.c */
 void frames_list(const Sequence *sequence, Node folder, Listing *listing);
@@ -76,3 +72,6 @@ void drafts_add(Drafts *drafts, const SaveRequest *request);
 bool drafts_must_finish(const Drafts *drafts, const SaveRequest *request, const Change *change);
 /* Makes their files anew with fitted palettes, as one more save of the batch. */
 bool drafts_finish(const Drafts *drafts, Tree *tree, Error *error);
+
+/* sprite_ini.c */
+void list_sprite_ini(const Sprite *sprite, Key key, Listing *listing);

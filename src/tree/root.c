@@ -20,7 +20,7 @@ static bool stat_log(Tree *tree, const Node *node, Facts *facts, Error *error)
 }
 
 static const NodeKind log_file = {
-    .stat = stat_log, .read = read_log, .is_live = true, .is_internal = true};
+    .stat = stat_log, .read = read_log, .is_live = true, .exporting = EXPORTED_NEVER};
 
 static const struct {
     const char *name;

@@ -4,6 +4,7 @@
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/tree/picture_lists.h"
 
 #include <string.h>
 
@@ -60,7 +61,7 @@ static Blob *value_of(const Sequence *sequence, size_t key)
 
 static bool is_editable(const Node *node, const Sequence *sequence)
 {
-    return sequence->frames_are_editable && node->sequence->set_frames;
+    return sequence->frames_are_editable && node->sequence->find_tracks;
 }
 
 static const char *comment_for(const Tree *tree, const Node *node, const Sequence *sequence)
@@ -121,9 +122,9 @@ static bool read_frames(Typed *typed, char *list, Error *error)
     while (list) {
         const char *item = text_trim(text_split(&list, ','));
         long long frame;
-        if (!text_to_integer(item, &frame) || frame < 0 || frame > UINT32_MAX)
+        if (!text_to_integer(item, &frame) || frame < -1 || frame >= NO_FRAME)
             return FAIL(error, EINVAL, "frames: \"%.40s\" is not a frame number", item);
-        APPEND(typed, typed->frames, typed->count) = (uint32_t)frame;
+        APPEND(typed, typed->frames, typed->count) = frame < 0 ? NO_FRAME : (uint32_t)frame;
     }
     return true;
 }
@@ -152,13 +153,16 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
                 (const char *)value->data);
 }
 
+/* A step that shows nothing is printed as -1, whatever its list has. */
 static bool is_unchanged(const Typed *typed)
 {
     const Sequence *sequence = typed->sequence;
     bool same = typed->count == sequence->step_count;
-    for (size_t i = 0; same && i < typed->count; i++)
-        same = sequence->steps[i].cel_count &&
-               typed->frames[i] == sequence->cels[sequence->steps[i].first_cel].frame;
+    for (size_t i = 0; same && i < typed->count; i++) {
+        const Step *step = &sequence->steps[i];
+        same = typed->frames[i] ==
+               (step->cel_count ? sequence->cels[step->first_cel].frame : NO_FRAME);
+    }
     return same;
 }
 
@@ -176,8 +180,9 @@ static bool save_ini(Tree *tree, const Node *node, Save *save, Error *error)
     if (!typed->count)
         return FAIL_LINE(error, 1, "the line frames= is missing");
     if (is_unchanged(typed) ||
-        node->sequence->set_frames(tree, &node->key, typed->frames, typed->count, save, error))
+        save_frame_numbers(tree, node, (Numbers){typed->frames, typed->count}, save, error))
         return true;
+    error_prefix(error, "%s", keys[FRAMES_KEY]);
     error->line = typed->lines[FRAMES_KEY];
     return false;
 }

@@ -55,6 +55,7 @@ static bool list_sprite(Tree *tree, const Node *node, Listing *listing, Error *e
         return false;
     frames_list(sequence, *node, listing);
     list_sprite_palette(sprite, node->key, listing);
+    list_sprite_ini(sprite, node->key, listing);
     return true;
 }
 

@@ -236,10 +236,10 @@ def test_new_sprite_files_and_frames_in_any_order(game, mount):
     served = mount(game)
     new = served / "_sprites/WISP.ICN"
     new.mkdir()
-    assert names(new) == ["palette.gpl"] and unpack_icn(unpack_agg(archive_of(game))["WISP.ICN"]) == []
+    assert names(new) == ["palette.gpl", "sprite.ini"] and unpack_icn(unpack_agg(archive_of(game))["WISP.ICN"]) == []
     for number in (2, 3, 0, 1):
         shutil.copyfile(served / f"_sprites/BRUTE.ICN/00{number}.png", new / f"00{number}.png")
-    assert names(new) == ["000.png", "001.png", "002.png", "003.png", "palette.gpl"]
+    assert names(new) == ["000.png", "001.png", "002.png", "003.png", "palette.gpl", "sprite.ini"]
     served.sync()
     assert (
         unpack_icn(unpack_agg(archive_of(game))["WISP.ICN"])
@@ -260,20 +260,21 @@ def test_other_folders_cannot_be_made(game, mount, path):
 
 def test_a_stray_frame_says_where_frames_are_added(game, mount):
     served = mount(game)
-    stray = (served / BRUTE_FRAME).with_name("001.png")
+    stray = (served / BRUTE_FRAME).with_name("002.png")
     shutil.copyfile(served / BRUTE_FRAME, stray)
-    wait_until(stray.with_name("001.png.error.txt").exists)
-    assert "_sprites" in stray.with_name("001.png.error.txt").read_text()
+    wait_until(stray.with_name("002.png.error.txt").exists)
+    assert "_sprites" in stray.with_name("002.png.error.txt").read_text()
     stray.unlink()
     assert names(stray.parent) == ["000.png", "sequence.ini"]
 
 
 def test_a_stray_frame_gives_way_to_a_real_one(game, mount):
     served = mount(game)
-    stray = (served / BRUTE_FRAME).with_name("001.png")
+    stray = (served / BRUTE_FRAME).with_name("002.png")
     stray.write_bytes(b"mine")
-    set_keys(served / "tusk-brute/frm.ini", standing_animation="1,5", standing_animation_length=2)
-    assert pixels(stray) == brute_frames(game)[5] and names(stray.parent) == ["000.png", "001.png", "sequence.ini"]
+    set_keys(served / "tusk-brute/frm.ini", standing_animation="1,4,5", standing_animation_length=3)
+    assert pixels(stray) == brute_frames(game)[5]
+    assert names(stray.parent) == ["000.png", "001.png", "002.png", "sequence.ini"]
     assert kept(game, "scratch") == [b"mine"]
 
 

@@ -26,6 +26,7 @@ def test_a_creature_folder(game, mount):
     assert names(served / "tusk-brute") == [
         ".directory",
         "_sprites",
+        "animation.aseprite",
         "creature.ini",
         "default",
         "folder.png",

@@ -12,8 +12,9 @@
 #define LIMIT_INFLATED_ARCHIVE (2048 * MEBIBYTE)
 #define LIMIT_INI (1 * MEBIBYTE)
 #define LIMIT_XML (16 * MEBIBYTE)
-#define LIMIT_DRAFT_BYTES (320 * MEBIBYTE) /* the largest file, and room for small ones beside it  \
-                                            */
+#define LIMIT_DRAFT_BYTES                                                                          \
+    (320 * MEBIBYTE) /* the largest file, and room for small ones beside it                        \
+                      */
 #define LIMIT_SCRATCH_BYTES (512 * MEBIBYTE)
 #define LIMIT_SCRATCH_NAMES 10000
 #define LIMIT_NESTING 256
@@ -21,3 +22,6 @@
 #define LIMIT_IMPORT_DEPTH 6 /* no path of the tree is longer, so nothing below it is looked at */
 #define LIMIT_MOD_DEPTH 16   /* of the folders in a mod or a ZIP */
 #define LIMIT_MOD_FILES 200000
+#define LIMIT_ASEPRITE_FRAMES 10000
+#define LIMIT_ASEPRITE_LAYERS 1000
+#define LIMIT_ASEPRITE_PIXELS 512000000 /* that drawing all its frames would touch */

@@ -38,6 +38,8 @@ double frm_get(const Frm *frm, const FrmField *field, size_t index);
 void frm_set(Frm *frm, const FrmField *field, size_t index, double value);
 /* How many values of a list count: its length, kept within the list. */
 size_t frm_used(const Frm *frm, const FrmField *list);
+/* The field that says how far along each frame of a list is drawn; NULL unless it is a move. */
+const FrmField *frm_advances(const FrmField *list);
 bool frm_parse(Bytes bytes, Frm *frm, Error *error);
 
 /* `about` is a comment for the top, with no line breaks. */

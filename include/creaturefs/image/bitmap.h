@@ -58,6 +58,9 @@ void bitmap_mirror(Bitmap *bitmap);
 /* Draws `top`, which must lie within `bottom`. Onto true colour it is blended, in the colours of
  * `look`; otherwise its values are copied. */
 void bitmap_draw(Bitmap *bottom, const Bitmap *top, const Palette *look);
+/* Some of its pixels as a picture file has them: an index, or red, green, blue and alpha. */
+void bitmap_to_bytes(const Bitmap *bitmap, size_t first, size_t count, bool as_indices,
+                     uint8_t *restrict out);
 
 /* Transparent outside the box. */
 static inline Pixel bitmap_at(const Bitmap *bitmap, int x, int y)

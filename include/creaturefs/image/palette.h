@@ -90,3 +90,14 @@ static inline bool same_rgb(Colour a, Colour b)
 {
     return a.r == b.r && a.g == b.g && a.b == b.b;
 }
+
+static inline Colour colour_over(Colour top, Colour under)
+{
+    if (top.a == 255 || !under.a)
+        return top;
+    unsigned through = under.a * (255U - top.a) / 255, alpha = top.a + through;
+    return (Colour){(uint8_t)(((unsigned)top.r * top.a + under.r * through) / alpha),
+                    (uint8_t)(((unsigned)top.g * top.a + under.g * through) / alpha),
+                    (uint8_t)(((unsigned)top.b * top.a + under.b * through) / alpha),
+                    (uint8_t)alpha};
+}

@@ -12,7 +12,8 @@ typedef struct {
     size_t table_count;
 } Picture;
 
-/* Transparent, with the ground point in its middle. Fails for a size that no frame can need. */
+bool picture_check_size(uint64_t width, uint64_t height, Error *error);
+/* Transparent, with the ground point in its middle. It makes that check. */
 Picture *picture_new(uint32_t width, uint32_t height, bool is_indexed, Error *error);
 /* The smallest box around all that is visible or has an index other than 0. */
 Rect picture_bounds(const Picture *picture);

@@ -37,6 +37,8 @@ typedef struct {
     /* Adds to a painted frame what the game needs and an artist does not draw, such as an outline.
      * `was` is what the user started from, or NULL for a new frame. The sprite may be patched. */
     Bitmap *(*complete)(const Sprite *sprite, const Bitmap *was, const Bitmap *now);
+    /* Adds to a patch what gives a frame these flags, with any pixels that they call for. */
+    bool (*set_flags)(const Sprite *sprite, size_t frame, uint8_t flags, Blob *patch, Error *error);
     size_t most_frames, most_cycles;
     /* `decode` takes long. It reads nothing but the sprite and changes nothing of it, since it is
      * called on several threads at once. */

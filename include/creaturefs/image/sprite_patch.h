@@ -11,6 +11,9 @@
 
 /* The bitmap has passed rect_check, and may be empty. */
 void patch_set_frame(Blob *patch, size_t frame, const Bitmap *bitmap);
+/* The same with the pixels of `single`, a patch that sets one frame and nothing else. */
+void patch_copy_frame(Blob *patch, size_t frame, const Blob *single);
+Rect patch_frame_box(const Blob *single);
 void patch_set_flags(Blob *patch, size_t frame, uint8_t flags);
 void patch_set_cycle(Blob *patch, size_t cycle, const uint32_t *frames, size_t count);
 void patch_set_colour(Blob *patch, ColourEdit edit);
@@ -54,3 +57,5 @@ Blob *sprite_rebuild(const Sprite *sprite, Bytes patch, Error *error);
 /* The frames and cycles that the rebuilt sprite would have, at no cost in pixels. Its colours and
  * flags are the old ones, and it has none of the format's `detail`. */
 Sprite *sprite_patched(const SpriteEdits *edits);
+/* The stretch of the patch that holds a frame's pixels; NULL data if they are the file's own. */
+Bytes sprite_patched_pixels(const Sprite *sprite, size_t frame);

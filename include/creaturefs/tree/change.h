@@ -23,7 +23,8 @@ typedef struct {
     Node node;
     bool changed;
     bool is_old_copy; /* it was passed over, since it holds what its path showed before the burst */
-    size_t difference; /* see Save */
+    size_t difference;     /* see Save */
+    bool is_worth_keeping; /* likewise */
 } SaveRequest;
 
 Change *change_begin(Tree *shown);
@@ -41,6 +42,7 @@ bool change_edit(Change *change, SaveRequest *request, ChangeEdit edit, void *co
                  Error *error);
 /* Adds the warnings of what it would make go wrong in the game (forecast.h). */
 bool change_forecast(Change *change, Error *error);
+void change_log_warnings(const Change *change);
 /* Stores it, all or nothing, and logs its warnings. With COMMIT_ALONE those of change_forecast are
  * among them; a burst's come when it ends. */
 bool change_store(Change *change, const char *title, CommitMode mode, Error *error);

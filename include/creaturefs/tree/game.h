@@ -59,6 +59,9 @@ typedef struct {
     bool (*list_root)(Tree *tree, Listing *listing, Error *error);
     /* Optional: without it, no creature has a palette.gpl. */
     PaletteUse (*palette_use)(Tree *tree, const Creature *creature, Name file);
+    /* Optional: see tree_find_animation. */
+    Answer (*find_animation)(Tree *tree, Name creature, const char *action, const char *orientation,
+                             Node *folder, Error *error);
     /* Its first step is the folder picture. With no steps there is none. */
     const SequenceKind *portrait;
     /* Optional: see import/maker.h. Without it, an import only changes what is there. */

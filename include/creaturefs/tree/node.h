@@ -65,6 +65,13 @@ typedef enum {
     SAVED_AS_DOCUMENT, /* is no text, but reads back as it was saved, until what it shows changes */
 } SaveStyle;
 
+typedef enum {
+    EXPORTED_ALWAYS,
+    EXPORTED_BY_PATH, /* only where a glob of --only begins with its path */
+    EXPORTED_BY_NAME, /* only where one ends in its name */
+    EXPORTED_NEVER,
+} Exporting;
+
 /* Whatever a kind has no use for is NULL. A function that meets something that cannot be read just
  * now fails with that error, or answers UNREADABLE. */
 struct NodeKind {
@@ -87,9 +94,8 @@ struct NodeKind {
     Blob *(*read)(Tree *tree, const Node *node, Error *error);
     /* In place of `read`, for a picture that may be slow to draw. Such a kind has `stat`. */
     Drawing *(*prepare)(Tree *tree, const Node *node, Error *error);
-    bool is_live;                  /* changes on its own, so nothing may cache it */
-    bool is_internal;              /* not exported */
-    bool is_exported_only_by_name; /* where a glob of --only begins with its path */
+    bool is_live; /* changes on its own, so nothing may cache it */
+    Exporting exporting;
 
     /* Writes into the change's working copies. A picture gets the tree that the user was shown, to
      * be compared with. Any other file gets the tree of the working copies themselves. */

@@ -4,6 +4,7 @@
 
 #include "creaturefs/image/picture.h"
 #include "creaturefs/tree/save.h"
+#include "creaturefs/tree/tracks.h"
 
 typedef enum {
     STEP_KEPT,      /* it shows what it showed */
@@ -27,11 +28,12 @@ typedef struct {
      */
     Picture *(*picture)(void *context, size_t step, Error *error);
     void *context;
+    Rect served; /* the canvas that the pictures came on, to notice trimming and flattening */
 
     /* Each of these is NULL, or has an item for every step. */
     const char *const *step_names; /* an error about one picture begins with this instead */
-    const bool *unchanged;         /* it is known to be what that step showed, and is never read */
-    StepOutcome *outcomes;         /* to be filled */
+    const bool *unchanged; /* it is known to be what that step showed, so need not be read */
+    StepOutcome *outcomes; /* to be filled */
 
     bool changed; /* the outcome */
 } PictureList;
@@ -54,6 +56,14 @@ typedef struct {
  * working copies, with one patch for each sprite file. Those files exist, and have their palettes.
  */
 bool save_picture_lists(Tree *tree, PictureLists *lists, Save *save, Error *error);
+
+/* The same for the stored frames with these numbers, as sequence.ini lists them. */
+bool save_frame_numbers(Tree *tree, const Node *folder, Numbers numbers, Save *save, Error *error);
+
+/* These two count the saves of the running batch, too. */
+bool latest_step_count(Tree *tree, const Node *folder, size_t *count, Error *error);
+/* One picture as the step `node->index`, which may be one past the last. */
+bool save_step(Tree *tree, const Node *node, const Picture *picture, Save *save, Error *error);
 
 /* The folder of frames for an action and orientation of a creature's body, listed or not. ABSENT if
  * its scheme has none, or if it cannot be given a list. */

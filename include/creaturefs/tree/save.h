@@ -23,6 +23,8 @@ struct Save {
     size_t difference; /* in how many pixels a picture differs from what was shown */
     const char **warnings;
     size_t warning_count;
+    bool has_remarks;
+    bool is_worth_keeping;  /* the file has more than the game can hold, such as layers */
     const Watcher *watcher; /* or NULL */
 };
 
@@ -33,3 +35,5 @@ bool save_put(Save *save, Name resource, const Blob *content, Error *error);
 bool save_patch(Tree *tree, Save *save, SpriteName name, const Blob *patch, Error *error);
 /* Logged, behind the path, if the save goes through and changes something. */
 void save_warn(Save *save, const char *format, ...) PRINTF_LIKE(2);
+/* The same, also if it changes nothing: for an edit that the game cannot take. */
+#define save_remark(save, ...) ((save)->has_remarks = true, save_warn(save, __VA_ARGS__))

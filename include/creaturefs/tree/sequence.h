@@ -36,7 +36,7 @@ typedef struct {
     size_t cel_count;
     const char *why_read_only; /* set by the game to refuse saves; static text */
     const char *cycle;         /* set by the game for sequence.ini; static text or a Name */
-    bool frames_are_editable;  /* set by the game if `set_frames` applies */
+    bool frames_are_editable;  /* set by the game if one number names a whole step */
     /* Worked out by the shared code. */
     Rect box, canvas;
     uint64_t stamp;
@@ -47,19 +47,30 @@ typedef enum {
     FOR_PREVIEW, /* a GIF or a folder picture: may add steps and offsets */
 } Purpose;
 
+typedef struct Tracks Tracks; /* both are in tracks.h */
+typedef struct NewList NewList;
+
 struct SequenceKind {
     bool (*build)(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence, Error *error);
     /* Optional: more entries for the folder of frames. */
     bool (*list_more)(Tree *tree, const Key *key, Listing *listing, Error *error);
-    /* Optional: saves the line frames= of sequence.ini. There is at least one number. */
-    bool (*set_frames)(Tree *tree, const Key *key, const uint32_t *frames, size_t count, Save *save,
-                       Error *error);
+
+    /* Optional, for sequences that can be given a new list. They may have no steps yet. */
+    bool (*find_tracks)(Tree *tree, const Key *key, Tracks *tracks, Error *error);
+    /* For a list that is no cycle of its sprite file. */
+    bool (*store_list)(const NewList *list, Save *save, Error *error);
 };
 
 /* For `build`: starts a step, which is a transparent picture until it gets a cel. */
 void sequence_add_step(Sequence *sequence, double milliseconds);
 /* Adds a cel to the last step. `sprite` is the one that the cel names, and has that frame. */
 void sequence_add_cel(Sequence *sequence, const Sprite *sprite, Cel cel);
+
+/* What a node of that kind and key shows. */
+Sequence *sequence_of(Tree *tree, const Node *node, Purpose purpose, Error *error);
+/* The step as one bitmap, whose palette is the one to show it in. */
+Bitmap *step_draw(Tree *tree, const Sequence *sequence, const Step *step, Purpose purpose,
+                  Error *error);
 
 /* The folder of a sequence's frames and its sequence.ini. */
 Node sequence_folder(const SequenceKind *kind, Key key);

@@ -168,7 +168,7 @@ static Answer look_up(Tree *tree, const Node *node, const char *name, Node *foun
 Answer find_individuals_folder(Tree *tree, Node *found, Error *error)
 {
     static const NodeKind kind = {NODE_FOLDER, list_all, look_up, .lookup_is_complete = true,
-                                  .is_exported_only_by_name = true};
+                                  .exporting = EXPORTED_BY_PATH};
     *found = (Node){.kind = &kind};
     return find_any_individual(tree->store, error);
 }

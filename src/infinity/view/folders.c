@@ -3,6 +3,7 @@
 #include "slot_ini.h"
 
 #include "creaturefs/base/text.h"
+#include "creaturefs/tree/animation_files.h"
 
 #include <string.h>
 
@@ -37,7 +38,7 @@ static bool list_sides(Tree *tree, const Node *node, Listing *listing, Error *er
         if (!add_sides(&outfit, key, listing, error))
             return false;
     }
-    return true;
+    return outfit.layer_count || list_animation_files(tree, node, listing, error);
 }
 
 static bool list_doll(Tree *tree, const Node *node, Listing *listing, Error *error)
@@ -48,13 +49,59 @@ static bool list_doll(Tree *tree, const Node *node, Listing *listing, Error *err
     return true;
 }
 
-static const NodeKind action_kind = {NODE_FOLDER, .list = list_sides};
+static const NodeKind action_kind = {NODE_FOLDER, .list = list_sides, .lookup = look_up_sheet};
 static const NodeKind doll_kind = {NODE_FOLDER, .list = list_doll};
 
 static void add_action(Listing *listing, const char *action, const NodeKind *kind, Key key)
 {
     Name name = key.flags ? name_format("%s-%u", action, key.flags + 1U) : action;
     listing_add(listing, name, (Node){kind, .key = key});
+}
+
+/* Which variant of a move has this name, if any. */
+static bool is_named(const Move *move, const char *action, uint16_t *variant)
+{
+    *variant = 0;
+    if (!begins_with(action, move->action))
+        return false;
+    const char *rest = action + strlen(move->action);
+    long long number;
+    if (!*rest)
+        return true;
+    if (!(move->flags & MOVE_EACH_CYCLE) || *rest != '-' || !text_to_integer(rest + 1, &number) ||
+        number < 2 || number > BAM_MOST_CYCLES)
+        return false;
+    *variant = (uint16_t)(number - 1);
+    return true;
+}
+
+static bool has_side(const Body *body, const Move *move, const char *orientation, uint16_t *side)
+{
+    const Layout *layout = move->layout ? move->layout : body->layout;
+    CyclePlace place;
+    for (*side = 0; *side < SIDE_COUNT; ++*side)
+        if ((!layout || layout_place(layout, 0, *side, &place)) &&
+            strcmp(side_name(body->layout, *side), orientation) == 0)
+            return true;
+    return false;
+}
+
+Answer infinity_find_animation(Tree *tree, Name creature, const char *action,
+                               const char *orientation, Node *folder, Error *error)
+{
+    Key key = {creature, .weapon = name_of(BARE_OUTFIT)};
+    const Body *body = tree_body(tree, &key, error);
+    if (!body)
+        return error_answer(error);
+    for (; key.action < body->scheme->move_count; key.action++) {
+        const Move *move = &body->scheme->moves[key.action];
+        if (is_named(move, action, &key.flags) && move_suits_slot(body, move) &&
+            has_side(body, move, orientation, &key.side)) {
+            *folder = sequence_folder(&move_sequence, key);
+            return FOUND;
+        }
+    }
+    return ABSENT;
 }
 
 static bool count_variants(const Outfit *outfit, const Move *move, size_t *count, Error *error)

@@ -1,8 +1,6 @@
 #include "sequences.h"
 
-#include "creaturefs/image/sprite_patch.h"
-
-#include <string.h>
+#include "creaturefs/tree/tracks.h"
 
 #define MOST_TRACKS (MOST_PARTS + MOST_LAYERS)
 
@@ -58,8 +56,9 @@ static bool add_tracks(IeTrackList *list, const Outfit *outfit, const IeLayer *l
 static bool is_copy_of(const IeTrack *twin, const IeTrack *main)
 {
     const Palette *first = main->sprite->palette, *second = twin->sprite->palette;
-    return twin->name.file != main->name.file && twin->has_art &&
-           twin->cycle->count == main->cycle->count && first && second &&
+    bool is_as_long = twin->has_art == main->has_art &&
+                      (!main->has_art || twin->cycle->count == main->cycle->count);
+    return twin->name.file != main->name.file && is_as_long && first && second &&
            first->digest == second->digest;
 }
 
@@ -138,6 +137,13 @@ static size_t count_with_art(const IeTrackList *list)
     return count;
 }
 
+static const char *why_read_only(const Outfit *outfit, const IeTrackList *list)
+{
+    if (outfit->layer_count && !list->layer_alone)
+        return WHY_LAYERS_ARE_READ_ONLY;
+    return list->lacks_a_part ? "a file with one of its parts is damaged: see _log.txt" : NULL;
+}
+
 static bool build(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence, Error *error)
 {
     Outfit outfit;
@@ -152,10 +158,9 @@ static bool build(Tree *tree, const Key *key, Purpose purpose, Sequence *sequenc
     for (size_t step = 0; step < main->cycle->count; step++)
         add_step(sequence, list, step);
     sequence->cycle = name_format("%zu", main->number);
-    if (outfit.layer_count && !layer_alone)
-        sequence->why_read_only = WHY_LAYERS_ARE_READ_ONLY;
-    else if (list->lacks_a_part)
-        sequence->why_read_only = "a file with one of its parts is damaged: see _log.txt";
+    const char *why = why_read_only(&outfit, list);
+    if (why)
+        sequence->why_read_only = why;
     sequence->frames_are_editable =
         !sequence->why_read_only && count_with_art(list) == 1 && sprite_bam(main->sprite);
     return true;
@@ -180,92 +185,44 @@ static bool list_layer(Tree *tree, const Key *key, Listing *listing, Error *erro
     return true;
 }
 
-/* The line frames= */
+/* Where a new list goes */
 
-/* Sets `cycles` cycles from the track's on. */
-static bool save_cycles(const IeTrack *track, size_t cycles, const uint32_t *frames, size_t count,
-                        Save *save, Error *error)
+/* An odd cycle that repeats the one before it follows that, but not the other way round. */
+static void add_stored_track(Tracks *tracks, const IeTrack *track, bool is_twin, bool is_paired)
 {
-    if (!sprite_bam(track->sprite))
-        return FAIL(error, EROFS, "%s is no BAM V1", track->name.file);
-    SCOPED Blob *patch = blob_new();
-    for (size_t i = 0; i < cycles && track->number + i < track->sprite->cycle_count; i++)
-        patch_set_cycle(patch, track->number + i, frames, count);
-    return save_patch(save->working, save, track->name, patch, error);
+    bool has_next = track->number + 1 < track->sprite->cycle_count || !track->has_art;
+    APPEND(tracks, tracks->tracks, tracks->count) =
+        (Track){track->name.file,
+                {track->name.file, (uint32_t)track->number},
+                track->mirrored,
+                is_twin,
+                .is_paired = is_paired && track->number % 2 == 0 && has_next};
 }
 
-/* The twin numbers its frames differently, so only those of the cycle can be told there. */
-static bool save_twin(const IeTrack *track, const IeTrack *twin, const uint32_t *frames,
-                      size_t count, Save *save, Error *error)
-{
-    SCOPED uint32_t *own = object_new(count * sizeof *own);
-    for (size_t i = 0; i < count; i++) {
-        size_t step = 0;
-        while (step < track->cycle->count && track->cycle->frames[step] != frames[i])
-            step++;
-        if (step == track->cycle->count)
-            return FAIL(
-                error, EINVAL,
-                "frames: %u is not in the cycle, so %s, which repeats it, has no such frame",
-                frames[i], twin->name.file);
-        own[i] = twin->cycle->frames[step];
-    }
-    return save_cycles(twin, 1, own, count, save, error);
-}
-
-static bool check_frames(const IeTrack *track, const uint32_t *frames, size_t count, Error *error)
-{
-    bool has_art = false;
-    for (size_t i = 0; i < count; i++) {
-        if (frames[i] >= track->sprite->frame_count)
-            return FAIL(error, EINVAL, "frames: %u is past the last of the %zu frames of %s",
-                        frames[i], track->sprite->frame_count, track->name.file);
-        has_art |= !sprite_frame_is_filler(track->sprite, frames[i]);
-    }
-    return has_art || FAIL(error, EINVAL, "frames: all are empty, so the animation would vanish");
-}
-
-/* The game plays all parts in step, so those that hold only filler must be as long. */
-static bool save_filler_parts(const IeTrackList *list, size_t cycles, size_t count, Save *save,
-                              Error *error)
-{
-    SCOPED uint32_t *frames = object_new(count * sizeof *frames);
-    for (const IeTrack *part = list->tracks; part < list->tracks + list->count; part++) {
-        if (part->has_art || part->cycle->count == count)
-            continue;
-        for (size_t i = 0; i < count; i++)
-            frames[i] = part->cycle->frames[0];
-        if (!save_cycles(part, cycles, frames, count, save, error))
-            return false;
-    }
-    return true;
-}
-
-static bool set_frames(Tree *tree, const Key *key, const uint32_t *frames, size_t count, Save *save,
-                       Error *error)
+static bool find_tracks(Tree *tree, const Key *key, Tracks *tracks, Error *error)
 {
     Outfit outfit;
     MoveView view;
     if (!resolve(tree, key, &outfit, &view, error))
         return false;
+    Answer art = find_art(&outfit, &outfit.body->art, view, error);
+    Answer paired = art == UNREADABLE ? art : find_paired_sides(&outfit, view.move, error);
+    if (paired == UNREADABLE)
+        return false;
+    outfit.finds_empty_cycles = art == ABSENT;
     SCOPED IeTrackList *list =
         gather_tracks(&outfit, view, key->flags & KEY_LAYER_ALONE, FOR_FRAMES, error);
     if (!list)
         return false;
-    const IeTrack *track = &list->tracks[list->main];
-    if (!check_frames(track, frames, count, error))
-        return false;
-    Answer paired = find_paired_sides(&outfit, view.move, error);
-    if (paired == UNREADABLE)
-        return false;
-
-    if (count != track->cycle->count && outfit.body->layer_count)
-        save_warn(save, "the body and its layers are played in step, but only %s has changed",
-                  track->name.file);
-    size_t cycles = paired == FOUND ? 2 : 1;
-    return save_cycles(track, cycles, frames, count, save, error) &&
-           save_filler_parts(list, cycles, count, save, error) &&
-           (!list->twin.sprite || save_twin(track, &list->twin, frames, count, save, error));
+    const char *why = why_read_only(&outfit, list);
+    if (why)
+        return FAIL(error, EACCES, "%s", why);
+    for (size_t i = 0; i < list->count; i++)
+        add_stored_track(tracks, &list->tracks[i], false, paired == FOUND);
+    if (list->twin.sprite)
+        add_stored_track(tracks, &list->twin, true, false);
+    tracks->main = list->main;
+    return true;
 }
 
-const SequenceKind move_sequence = {build, list_layer, set_frames};
+const SequenceKind move_sequence = {build, list_layer, .find_tracks = find_tracks};

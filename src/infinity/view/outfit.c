@@ -72,12 +72,12 @@ static IeTrack discard(IeTrack track)
     return (IeTrack){.answer = ABSENT};
 }
 
-static IeTrack choose_cycle(IeTrack track, CyclePlace place)
+static IeTrack choose_cycle(const Outfit *outfit, IeTrack track, CyclePlace place)
 {
     if (track.answer != FOUND)
         return track;
     track.cycle = sprite_cycle(track.sprite, place.cycle);
-    if (!track.cycle->count)
+    if (!track.cycle->count && !outfit->finds_empty_cycles)
         return discard(track);
     track.number = place.cycle;
     track.has_art = sprite_cycle_has_art(track.sprite, place.cycle);
@@ -97,7 +97,7 @@ static IeTrack track_by_cycle_count(const Outfit *outfit, const Artwork *art, Mo
         return track;
     if (!layout_place(layout_for_cycle_count(track.sprite->cycle_count), 0, view.side, &place))
         return discard(track);
-    return choose_cycle(track, place);
+    return choose_cycle(outfit, track, place);
 }
 
 static IeTrack track_in(const Outfit *outfit, const Artwork *art, const char *pattern,
@@ -113,7 +113,7 @@ static IeTrack track_in(const Outfit *outfit, const Artwork *art, const char *pa
     if (!file && place.in_e_file && body->scheme->mirror_rule == MIRROR_IF_FILE_IS_MISSING &&
         layout_place(body->scheme->mirrored_layout, block, view.side, &place))
         file = file_at(body, art, pattern, part, place);
-    return choose_cycle(open_track(outfit, file, palette, error), place);
+    return choose_cycle(outfit, open_track(outfit, file, palette, error), place);
 }
 
 IeTrack find_track(const Outfit *outfit, const Artwork *art, MoveView view, unsigned part,
@@ -187,10 +187,15 @@ static Answer find_art_on_any_side(const Outfit *outfit, const Artwork *art, con
     return answer;
 }
 
+bool move_suits_slot(const Body *body, const Move *move)
+{
+    bool is_caster = body->slots[0]->caster > 0;
+    return !(move->flags & (is_caster ? MOVE_UNLESS_CASTER : MOVE_IF_CASTER));
+}
+
 Answer outfit_offers(const Outfit *outfit, const Move *move, unsigned variant, Error *error)
 {
-    bool is_caster = outfit->body->slots[0]->caster > 0;
-    if (move->flags & (is_caster ? MOVE_UNLESS_CASTER : MOVE_IF_CASTER))
+    if (!move_suits_slot(outfit->body, move))
         return ABSENT;
     bool shows_a_layer = false;
     for (size_t i = 0; i < outfit->layer_count; i++) {

@@ -18,12 +18,16 @@ typedef struct {
     const Body *body;
     const IeLayer *layers[MOST_LAYERS];
     size_t layer_count;
+    bool finds_empty_cycles; /* to give them their first steps */
 } Outfit;
 
 /* `name` is "default", a layer's folder, or several with + between them. */
 bool outfit_parse(Tree *tree, const Body *body, const char *name, Outfit *outfit);
 bool outfit_of(Tree *tree, const Key *key, Outfit *outfit, Error *error);
 const IeLayer *outfit_layer_at(const Outfit *outfit, Depth depth); /* or NULL */
+
+/* False for the one of two moves with the same cycles that the body's slot does not pick. */
+bool move_suits_slot(const Body *body, const Move *move);
 
 /* One move from one side. */
 typedef struct {
