@@ -140,6 +140,11 @@ static bool wind_up(Mount *mount, Error *error)
     for (size_t i = 0; i < inodes->count; i++)
         if (is_scratch(inodes->items[i]) && inodes->items[i]->standing == ATTACHED)
             scratch_keep(mount, inodes->items[i]);
+    /* Whoever ejects the mount in a file manager sees no log. */
+    SCOPED Blob *report = blob_new();
+    scratch_report(mount, report);
+    if (report->size)
+        alert_user(mount, "Your own files were kept", blob_text(report));
     return repacked;
 }
 

@@ -51,12 +51,12 @@ static bool find_why_read_only(Mount *mount, const Inode *inode, Error *why)
 static int refuse_writing(Mount *mount, const Inode *inode)
 {
     SCOPED char *path = inode_path(inode->parent, inode->name);
-    prolong_burst(mount);
     Error why;
     if (find_why_read_only(mount, inode, &why))
         log_line(LOG_REFUSED, "%s", why.text);
     else
         log_line(LOG_REFUSED, "%s: it is read only", path);
+    prolong_burst(mount);
     return EACCES;
 }
 

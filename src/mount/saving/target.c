@@ -101,4 +101,6 @@ void target_accept(Mount *mount, const Target *target, Inode *inode)
     inode->served_hash = hash_to_compare(mount, inode, content);
     kernel_drop_attributes(mount, inode);
     note_remove(mount, inode->parent, inode->name);
+    /* The time that all this took is not the writer's pause. */
+    prolong_burst(mount);
 }
