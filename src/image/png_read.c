@@ -11,6 +11,7 @@
 #define LENGTH_SIZE 4
 #define TYPE_SIZE 4
 #define CRC_SIZE 4
+#define LOWER_CASE_BIT 0x20
 
 /* A chunk with its length, type and CRC. Meaningless once the reader has failed. */
 static Bytes take_chunk(Reader *reader, Bytes *type)
@@ -46,7 +47,8 @@ static Blob *without_metadata(Bytes bytes)
     Bytes type;
     do {
         Bytes chunk = take_chunk(&reader, &type);
-        bool is_optional = type.data[0] >= 'a' && type.data[0] <= 'z';
+        Reader letters = reader_at(type, 0);
+        bool is_optional = reader_u8(&letters) & LOWER_CASE_BIT;
         if (!is_optional || bytes_begin_with(type, "tRNS"))
             blob_append(bare, chunk.data, chunk.size);
     } while (!bytes_begin_with(type, "IEND"));

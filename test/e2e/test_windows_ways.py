@@ -156,6 +156,7 @@ def test_a_daemon_that_cannot_see_its_callers(game, mount, tmp_path):
 def test_unmount_from_inside_a_container(game, mount):
     served = mount(game)
     # In there, the daemon's number is that of a process which never ends.
-    script = f"echo {served.daemon.pid - 1} >/proc/sys/kernel/ns_last_pid; sleep 1000 & {PROGRAM} unmount {served.point}"
+    script = f"echo {served.daemon.pid - 1} >/proc/sys/kernel/ns_last_pid; sleep 1000 &"
+    script += f"{PROGRAM} unmount {served.point}"
     subprocess.run([*IN_A_CONTAINER, "sh", "-c", script], timeout=30, check=True)
     wait_until(lambda: str(served.point) not in mount_points())
