@@ -65,7 +65,9 @@ bool demo_write_rift(const char *folder, Error *error)
 {
     SCOPED Blob *kfm = make_kfm(), *unarmed = make_kfb("unarmed"), *staff = make_kfb("2h_staff");
     SCOPED Blob *model = rift_demo_model(RIFT_SENTINEL), *part = rift_demo_model(RIFT_PAULDRONS);
-    return demo_put(folder, "sentinel.kfm", kfm, error) &&
+    SCOPED Blob *texture = rift_demo_texture();
+    return demo_put(folder, RIFT_TEXTURE_FILE, texture, error) &&
+           demo_put(folder, "sentinel.kfm", kfm, error) &&
            demo_put(folder, "sentinel.kfb", unarmed, error) &&
            demo_put(folder, "sentinel_2h_staff.kfb", staff, error) &&
            demo_put(folder, "sentinel.nif", model, error) &&

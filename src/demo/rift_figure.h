@@ -33,6 +33,16 @@ typedef struct {
 extern const RiftBone rift_bones[JOINT_COUNT];
 
 #define RIFT_STAFF_MESH "staff_GEO"
+#define RIFT_TEXTURE_FILE "sentinel_c.dds"
+
+typedef enum {
+    RIFT_SKIN,
+    RIFT_CLOTHES,
+    RIFT_HORNS,
+    RIFT_STAFF,
+    RIFT_ARMOUR,
+    RIFT_PIECE_COUNT
+} RiftPiece;
 
 typedef enum { RIFT_SENTINEL, RIFT_PAULDRONS } RiftModel;
 
@@ -41,6 +51,10 @@ typedef enum { RIFT_IDLE, RIFT_RUN, RIFT_WAVE, RIFT_DIE, RIFT_GUARD, RIFT_STRIKE
 /* Each gives a whole NIF. */
 Blob *rift_demo_model(RiftModel model);
 Blob *rift_demo_clip(RiftMotion motion, const char *name);
+
+Blob *rift_demo_texture(void);
+/* Where in the texture a point of a piece lies, from 0 at one end to 1 at the other. */
+float rift_texture_v(RiftPiece piece, float along);
 
 /* A joint's place at rest, from its parent's. */
 void rift_bone_offset(RiftJoint joint, float offset[3]);

@@ -9,7 +9,12 @@
 #define AROUND 10
 #define RINGS 10 /* half of them in each cap */
 
-enum { FORMAT_U16 = 0x10215, FORMAT_3_FLOATS = 0x30437, FORMAT_4_BYTES = 0x40108 };
+enum {
+    FORMAT_U16 = 0x10215,
+    FORMAT_2_FLOATS = 0x20436,
+    FORMAT_3_FLOATS = 0x30437,
+    FORMAT_4_BYTES = 0x40108
+};
 
 const RiftBone rift_bones[JOINT_COUNT] = {
     [JOINT_ROOT] = {"Scene Root", JOINT_ROOT, {0, 0, 0}},
@@ -30,22 +35,20 @@ const RiftBone rift_bones[JOINT_COUNT] = {
     [JOINT_STAFF] = {"staff_JNT", JOINT_RIGHT_HAND, {-0.39F, 0.82F, 0.02F}},
 };
 
-typedef enum { SKIN, CLOTHES, HORNS, STAFF, PAULDRONS, PIECE_COUNT } Piece;
-
 /* Each piece is a mesh. */
 static const struct {
     const char *name;
     RiftModel model;
-} pieces[PIECE_COUNT] = {
-    [SKIN] = {"sentinel_body_000_GEO", RIFT_SENTINEL},
-    [CLOTHES] = {"sentinel_tunic_000_GEO", RIFT_SENTINEL},
-    [HORNS] = {"sentinel_horns_000_GEO", RIFT_SENTINEL},
-    [STAFF] = {RIFT_STAFF_MESH, RIFT_SENTINEL},
-    [PAULDRONS] = {"pauldrons_GEO", RIFT_PAULDRONS},
+} pieces[RIFT_PIECE_COUNT] = {
+    [RIFT_SKIN] = {"sentinel_body_000_GEO", RIFT_SENTINEL},
+    [RIFT_CLOTHES] = {"sentinel_tunic_000_GEO", RIFT_SENTINEL},
+    [RIFT_HORNS] = {"sentinel_horns_000_GEO", RIFT_SENTINEL},
+    [RIFT_STAFF] = {RIFT_STAFF_MESH, RIFT_SENTINEL},
+    [RIFT_ARMOUR] = {"pauldrons_GEO", RIFT_PAULDRONS},
 };
 
 typedef struct {
-    Piece piece;
+    RiftPiece piece;
     RiftJoint joint;
     RiftJoint mirror; /* the joint of its twin on the right, or 0 for none */
     float ends[2][4]; /* x, y, z and radius */
@@ -53,61 +56,69 @@ typedef struct {
 } Capsule;
 
 static const Capsule capsules[] = {
-    {SKIN, JOINT_HEAD, 0, {{0, 1.66F, 0.03F, 0.15F}, {0, 1.6F, 0.27F, 0.08F}}, false},
-    {SKIN, JOINT_HEAD, 0, {{0, 1.45F, 0, 0.09F}, {0, 1.62F, 0.02F, 0.08F}}, true},
-    {SKIN, JOINT_TAIL, 0, {{0, 0.9F, -0.1F, 0.1F}, {0, 0.7F, -0.45F, 0.06F}}, true},
-    {SKIN, JOINT_TAIL_TIP, 0, {{0, 0.7F, -0.45F, 0.06F}, {0, 0.72F, -0.85F, 0.015F}}, true},
-    {SKIN,
+    {RIFT_SKIN, JOINT_HEAD, 0, {{0, 1.66F, 0.03F, 0.15F}, {0, 1.6F, 0.27F, 0.08F}}, false},
+    {RIFT_SKIN, JOINT_HEAD, 0, {{0, 1.45F, 0, 0.09F}, {0, 1.62F, 0.02F, 0.08F}}, true},
+    {RIFT_SKIN, JOINT_TAIL, 0, {{0, 0.9F, -0.1F, 0.1F}, {0, 0.7F, -0.45F, 0.06F}}, true},
+    {RIFT_SKIN, JOINT_TAIL_TIP, 0, {{0, 0.7F, -0.45F, 0.06F}, {0, 0.72F, -0.85F, 0.015F}}, true},
+    {RIFT_SKIN,
      JOINT_LEFT_ARM,
      JOINT_RIGHT_ARM,
      {{0.3F, 1.42F, 0, 0.1F}, {0.37F, 1.12F, 0, 0.07F}},
      true},
-    {SKIN,
+    {RIFT_SKIN,
      JOINT_LEFT_FOREARM,
      JOINT_RIGHT_FOREARM,
      {{0.37F, 1.12F, 0, 0.07F}, {0.39F, 0.82F, 0.02F, 0.075F}},
      true},
-    {SKIN,
+    {RIFT_SKIN,
      JOINT_LEFT_SHIN,
      JOINT_RIGHT_SHIN,
      {{0.15F, 0.48F, 0.02F, 0.09F}, {0.15F, 0.1F, -0.02F, 0.06F}},
      true},
-    {SKIN,
+    {RIFT_SKIN,
      JOINT_LEFT_SHIN,
      JOINT_RIGHT_SHIN,
      {{0.15F, 0.07F, -0.02F, 0.07F}, {0.17F, 0.05F, 0.17F, 0.05F}},
      false},
-    {CLOTHES, JOINT_CHEST, 0, {{0, 0.95F, 0, 0.19F}, {0, 1.3F, 0, 0.24F}}, true},
-    {CLOTHES,
+    {RIFT_CLOTHES, JOINT_CHEST, 0, {{0, 0.95F, 0, 0.19F}, {0, 1.3F, 0, 0.24F}}, true},
+    {RIFT_CLOTHES,
      JOINT_LEFT_THIGH,
      JOINT_RIGHT_THIGH,
      {{0.12F, 0.86F, 0, 0.13F}, {0.15F, 0.52F, 0.02F, 0.1F}},
      true},
-    {HORNS,
+    {RIFT_HORNS,
      JOINT_HEAD,
      JOINT_HEAD,
      {{0.09F, 1.75F, 0, 0.05F}, {0.24F, 1.96F, -0.12F, 0.01F}},
      false},
-    {HORNS,
+    {RIFT_HORNS,
      JOINT_HEAD,
      JOINT_HEAD,
      {{0.08F, 1.7F, 0.14F, 0.03F}, {0.08F, 1.71F, 0.15F, 0.03F}},
      false},
-    {STAFF, JOINT_STAFF, 0, {{-0.39F, 0.82F, -0.6F, 0.025F}, {-0.39F, 0.82F, 0.9F, 0.03F}}, false},
-    {STAFF, JOINT_STAFF, 0, {{-0.39F, 0.82F, 0.93F, 0.09F}, {-0.39F, 0.82F, 1.12F, 0.02F}}, false},
-    {PAULDRONS,
+    {RIFT_STAFF,
+     JOINT_STAFF,
+     0,
+     {{-0.39F, 0.82F, -0.6F, 0.025F}, {-0.39F, 0.82F, 0.9F, 0.03F}},
+     false},
+    {RIFT_STAFF,
+     JOINT_STAFF,
+     0,
+     {{-0.39F, 0.82F, 0.93F, 0.09F}, {-0.39F, 0.82F, 1.12F, 0.02F}},
+     false},
+    {RIFT_ARMOUR,
      JOINT_LEFT_ARM,
      JOINT_RIGHT_ARM,
      {{0.28F, 1.47F, 0, 0.15F}, {0.39F, 1.39F, 0, 0.12F}},
      false},
-    {PAULDRONS,
+    {RIFT_ARMOUR,
      JOINT_LEFT_ARM,
      JOINT_RIGHT_ARM,
      {{0.35F, 1.52F, 0, 0.06F}, {0.54F, 1.72F, 0, 0.01F}},
      false},
 };
 
-enum { INDICES, POSITIONS, NORMALS, BONES, WEIGHTS, PALETTE, STREAM_COUNT };
+enum { INDICES, POSITIONS, NORMALS, UVS, BONES, WEIGHTS, PALETTE, STREAM_COUNT };
 
 static const struct {
     const char *type, *semantic;
@@ -117,6 +128,7 @@ static const struct {
     [INDICES] = {"NiDataStream\0010\00118", "INDEX", FORMAT_U16, 2},
     [POSITIONS] = {"NiDataStream\0011\00118", "POSITION_BP", FORMAT_3_FLOATS, 12},
     [NORMALS] = {"NiDataStream\0011\00118", "NORMAL_BP", FORMAT_3_FLOATS, 12},
+    [UVS] = {"NiDataStream\0011\00118", "TEXCOORD", FORMAT_2_FLOATS, 8},
     [BONES] = {"NiDataStream\0011\00118", "BLENDINDICES", FORMAT_4_BYTES, 4},
     [WEIGHTS] = {"NiDataStream\0011\00118", "BLENDWEIGHT", FORMAT_3_FLOATS, 12},
     [PALETTE] = {"NiDataStream\0013\0013", "BONE_PALETTE", FORMAT_U16, 2},
@@ -178,13 +190,17 @@ static void add_capsule(Blob *const *data, const Capsule *capsule)
             blob_f32(data[NORMALS], normal);
             blob_f32(data[POSITIONS], capsule->ends[end][i] + capsule->ends[end][3] * normal);
         }
+        /* The pattern runs half way round and back, so that it has no seam. */
+        blob_f32(data[UVS], fabsf(longitude / (float)M_PI - 1));
+        float along = 0.25F * (latitude / (float)M_PI_2) + (end ? 0.5F : 0);
+        blob_f32(data[UVS], rift_texture_v(capsule->piece, along));
         float share = capsule->bends && !end ? 0.5F : 0;
         blob_u32(data[BONES], capsule->joint | rift_bones[capsule->joint].parent << 8);
         put_floats(data[WEIGHTS], (float[]){1 - share, share, 0}, 3);
     }
 }
 
-static void fill_streams(Blob *const *data, Piece piece)
+static void fill_streams(Blob *const *data, RiftPiece piece)
 {
     for (size_t i = 0; i < COUNT_OF(capsules); i++) {
         Capsule capsule = capsules[i];
@@ -201,17 +217,69 @@ static void fill_streams(Blob *const *data, Piece piece)
         blob_u16(data[PALETTE], joint);
 }
 
+/* Adds a block that begins as properties and textures do. */
+static int add_unnamed(NifWriter *writer, const char *type, Blob **body)
+{
+    int block = nif_writer_add(writer, type, body);
+    nif_writer_string(writer, *body, NULL);
+    blob_u32(*body, 0);           /* extra data */
+    nif_put_i32(*body, NIF_NONE); /* controller */
+    return block;
+}
+
+static int add_texture(NifWriter *writer)
+{
+    Blob *body;
+    int block = add_unnamed(writer, "NiSourceTexture", &body);
+    blob_u8(body, 1); /* in a file */
+    nif_writer_string(writer, body, RIFT_TEXTURE_FILE);
+    nif_put_i32(body, NIF_NONE);
+    blob_resize(body, body->size + 15); /* no wishes for how it is loaded */
+    return block;
+}
+
+/* As in RIFT, the texture is a shader map, which the mesh's extra data chooses. */
+static int add_texturing(NifWriter *writer)
+{
+    Blob *body;
+    int block = add_unnamed(writer, "NiTexturingProperty", &body);
+    blob_u16(body, 4); /* multiplied by the light */
+    blob_u32(body, 9); /* fixed slots, all empty */
+    blob_resize(body, body->size + 9);
+    blob_u32(body, 1); /* one shader map */
+    blob_u8(body, 1);
+    nif_put_i32(body, add_texture(writer));
+    blob_u16(body, 0x3200); /* filtered and repeated */
+    blob_u16(body, 1);      /* anisotropy */
+    blob_u8(body, 0);       /* no transform */
+    blob_u32(body, 0);      /* id */
+    return block;
+}
+
+static int add_map_choice(NifWriter *writer)
+{
+    Blob *body;
+    int block = nif_writer_add(writer, "NiIntegerExtraData", &body);
+    nif_writer_string(writer, body, "diffuseTexture");
+    blob_u32(body, 0);
+    return block;
+}
+
 static void put_node_start(NifWriter *writer, Blob *body, const char *name, const float place[3],
-                           bool hidden)
+                           bool hidden, bool textured)
 {
     nif_writer_string(writer, body, name);
-    blob_u32(body, 0);           /* extra data */
+    blob_u32(body, textured); /* extra data */
+    if (textured)
+        nif_put_i32(body, add_map_choice(writer));
     nif_put_i32(body, NIF_NONE); /* controller */
     blob_u16(body, hidden);
     put_floats(body, place, 3);
     put_floats(body, no_rotation, COUNT_OF(no_rotation));
     blob_f32(body, 1);
-    blob_u32(body, 0);           /* properties */
+    blob_u32(body, textured); /* properties */
+    if (textured)
+        nif_put_i32(body, add_texturing(writer));
     nif_put_i32(body, NIF_NONE); /* collision object */
 }
 
@@ -258,11 +326,11 @@ static int add_skin(NifWriter *writer)
 }
 
 /* The staff is hidden, until a clip shows it. */
-static int add_mesh(NifWriter *writer, Piece piece)
+static int add_mesh(NifWriter *writer, RiftPiece piece)
 {
     Blob *body, *data[STREAM_COUNT];
     int block = nif_writer_add(writer, "NiMesh", &body);
-    put_node_start(writer, body, pieces[piece].name, origin, piece == STAFF);
+    put_node_start(writer, body, pieces[piece].name, origin, piece == RIFT_STAFF, true);
     blob_u32(body, 0); /* no materials, and none active */
     nif_put_i32(body, NIF_NONE);
     blob_u8(body, 0);
@@ -292,12 +360,12 @@ Blob *rift_demo_model(RiftModel model)
         for (RiftJoint child = joint + 1; child < JOINT_COUNT; child++)
             if (rift_bones[child].parent == joint)
                 blob_u32(children, child);
-        for (Piece piece = 0; joint == JOINT_ROOT && piece < PIECE_COUNT; piece++)
+        for (RiftPiece piece = 0; joint == JOINT_ROOT && piece < RIFT_PIECE_COUNT; piece++)
             if (pieces[piece].model == model)
                 nif_put_i32(children, add_mesh(writer, piece));
         float offset[3];
         rift_bone_offset(joint, offset);
-        put_node_start(writer, bodies[joint], rift_bones[joint].name, offset, false);
+        put_node_start(writer, bodies[joint], rift_bones[joint].name, offset, false, false);
         blob_u32(bodies[joint], children->size / 4);
         blob_append(bodies[joint], children->data, children->size);
         blob_u32(bodies[joint], 0); /* effects */

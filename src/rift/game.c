@@ -2,10 +2,12 @@
 
 #include "rift/format/naming.h"
 #include "rift/source/sources.h"
+#include "rift/texture/pixel_block.h"
 #include "rift/view/creatures.h"
 #include "rift/view/decoded.h"
 #include "rift/view/folders.h"
 #include "rift/view/pictures.h"
+#include "rift/view/textures.h"
 
 /* Content of a kind that we do not read is worth a warning, but it is not damaged. */
 static bool is_merely_unread(Name name, Error *error)
@@ -28,7 +30,7 @@ static bool check_payload(const KfbGroup *group, const Blob *payload, Error *err
     if (payload->size != group->stated_size)
         return FAIL(error, EDAMAGED, "it has %zu bytes, but its length block says %u",
                     payload->size, group->stated_size);
-    SCOPED Clip *clip = clip_read(payload, error);
+    SCOPED Clip *clip = clip_read(payload, 0, error);
     return clip;
 }
 
@@ -49,9 +51,24 @@ static bool check_kfb(Tree *tree, Name name, const Blob *content, Error *error)
     return kfb;
 }
 
-static bool check_nif(Tree *tree, Name name, const Blob *content, Error *error)
+static bool check_kf(Tree *tree, Name name, const Blob *content, Error *error)
 {
     (void)tree;
+    SCOPED Clip *clip = clip_read(content, 0, error);
+    return clip || is_merely_unread(name, error);
+}
+
+static bool check_texture(Tree *tree, Name name, const Blob *content, Error *error)
+{
+    (void)tree;
+    SCOPED Texture *texture = parse_texture(name, content, error);
+    return texture || is_merely_unread(name, error);
+}
+
+static bool check_nif(Tree *tree, Name name, const Blob *content, Error *error)
+{
+    if (is_pixel_file(bytes_of(content)))
+        return check_texture(tree, name, content, error);
     SCOPED RiftModel *model = model_read(content, error);
     return model || is_merely_unread(name, error);
 }
@@ -59,10 +76,8 @@ static bool check_nif(Tree *tree, Name name, const Blob *content, Error *error)
 static const SourceKind *const kinds[] = {&install_source, NULL};
 
 static const ResourceType types[] = {
-    {"KFM", .check = check_kfm},
-    {"KFB", .check = check_kfb},
-    {"NIF", .check = check_nif},
-    {0},
+    {"KFM", .check = check_kfm}, {"KFB", .check = check_kfb},     {"NIF", .check = check_nif},
+    {"KF", .check = check_kf},   {"DDS", .check = check_texture}, {0},
 };
 
 static const GameOption options[] = {

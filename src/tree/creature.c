@@ -111,7 +111,7 @@ static bool stat_creature(Tree *tree, const Node *node, Facts *facts, Error *err
 {
     const Creature *creature = tree_creature(tree, &node->key, error);
     /* The catalogue does not know what a variant is made of. */
-    if (!creature || node->key.variant)
+    if (!creature || node->key.variant || creature->uses_other_files)
         return creature != NULL;
     uint64_t stamp = hash_bytes(key_of(creature->id), bytes_of(creature->facts));
     for (size_t i = 0; i < creature->file_count; i++) {

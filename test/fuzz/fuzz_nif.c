@@ -20,7 +20,8 @@ static void show(const RiftModel *model, const Clip *clip, UpAxis up)
     SCOPED Rig *rig = rig_new(model, clip);
     if (rig_seconds(rig) > LONGEST_SECONDS || rig->model->element_count > MOST_ELEMENTS)
         return;
-    drop(gltf_write(rig, up, "fuzz", &error));
+    SCOPED Cache *cache = cache_new(0);
+    drop(gltf_write(rig, up, "fuzz", cache, &error));
     SCOPED Rendering *rendering = rendering_new(rig, up, &error);
     SCOPED Sprite *sprite = rendering ? rendering_sprite(rendering, 1) : NULL;
     if (sprite)
@@ -39,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     SCOPED Blob *first = blob_copy((Bytes){data, nif->end});
     SCOPED Blob *second = blob_copy((Bytes){data + nif->end, size - nif->end});
     SCOPED RiftModel *model = model_read(first, &error);
-    SCOPED Clip *clip = clip_read(model ? second : first, &error);
+    SCOPED Clip *clip = clip_read(model ? second : first, 0, &error);
     SCOPED RiftModel *dressed =
         model && size % 4 == 0 ? model_graft(model, model, "body", &error) : NULL;
     if (model || clip)

@@ -65,7 +65,7 @@ static void test_angles_turn_about_x_first(void **state)
 {
     (void)state;
     Quaternion turn = quaternion_of_angles((Vector){(float)M_PI_2, 0, (float)M_PI_2});
-    Matrix matrix = matrix_of((Transform){.rotation = turn, .scale = 1});
+    Matrix matrix = matrix_of((Transform){.rotation = turn, .scale = {1, 1, 1}});
     assert_near(matrix_turn(&matrix, (Vector){0, 1, 0}).z, 1);
     assert_near(matrix_turn(&matrix, (Vector){1, 0, 0}).y, 1);
 }
@@ -88,8 +88,9 @@ static void test_a_matrix_comes_apart_into_its_transform(void **state)
     for (uint64_t seed = 0; seed < PROPERTY_ROUNDS; seed++) {
         Random random = {seed};
         Vector angles = {random_float(&random), random_float(&random), random_float(&random)};
-        Matrix matrix =
-            matrix_of((Transform){angles, quaternion_of_angles(angles), random_float(&random)});
+        Vector scale = {random_float(&random) + 0.005F, random_float(&random) + 0.005F,
+                        random_float(&random) + 0.005F};
+        Matrix matrix = matrix_of((Transform){angles, quaternion_of_angles(angles), scale});
         Matrix again = matrix_of(transform_of(&matrix));
         for (int i = 0; i < 12; i++)
             assert_near(matrix.rows[i / 4][i % 4], again.rows[i / 4][i % 4]);

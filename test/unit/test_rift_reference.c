@@ -103,7 +103,7 @@ static Clip *load_clip(const Row *row)
 {
     Error error;
     SCOPED Blob *content = load_content(row);
-    return must(clip_read(content, &error), &error);
+    return must(clip_read(content, 0, &error), &error);
 }
 
 static Kfm *load_kfm(const Row *row)

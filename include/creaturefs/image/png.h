@@ -10,6 +10,8 @@
 Blob *png_write(Rect canvas, const Bitmap *bitmap);
 /* What png_write gives for any bitmap with this box and palette. */
 size_t png_size(Rect canvas, Rect box, const Palette *palette);
+/* Compressed, and so smaller and slower. The colours run row by row from the top. */
+Blob *png_pack(const Colour *colours, int width, int height, Error *error);
 
 Picture *png_read(Bytes bytes, Error *error);
 Proof png_prove(Bytes bytes);

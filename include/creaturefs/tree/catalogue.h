@@ -23,6 +23,8 @@ typedef struct {
     Blob *facts;
     CreatureFile *files;
     size_t file_count;
+    /* Set where finding all its files would be slow. It is then never taken to be unchanged. */
+    bool uses_other_files;
     void *detail;
 } Creature;
 

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "creaturefs/image/bitmap.h"
+#include "creaturefs/image/dxt.h"
 
 /* An object. */
 typedef struct {
     int width, height;
-    bool is_dxt5;
-    const uint8_t *blocks;
+    DxtKind kind;
+    const uint8_t *tiles;
 } Pvrz;
 
 Pvrz *pvrz_read(Bytes bytes, Error *error);

@@ -21,7 +21,7 @@ Posture *posture_new(const Rig *rig, UpAxis up, float seconds)
     const RiftModel *model = rig->model;
     Posture *posture = NEW(Posture);
     posture->worlds = object_alloc(posture, model->node_count, sizeof(Matrix));
-    Matrix upright = matrix_of((Transform){.rotation = quaternion_upright(up), .scale = 1});
+    Matrix upright = matrix_of(transform_upright(up));
     uint32_t traveller = rig->clip ? model_find(model, rig->clip->travelling_node) : NO_NODE;
     for (uint32_t node = 0; node < model->node_count; node++) {
         Transform transform = rig_transform(rig, node, seconds);
@@ -29,6 +29,8 @@ Posture *posture_new(const Rig *rig, UpAxis up, float seconds)
             hold_still(&transform.translation, rig_transform(rig, node, 0).translation,
                        rig->clip->travel_axes, up);
         Matrix local = matrix_of(transform);
+        if (model->nodes[node].sheared && !rig->tracks[node].transform)
+            local = *model->nodes[node].sheared;
         uint32_t parent = model->nodes[node].parent;
         posture->worlds[node] =
             matrix_product(parent == NO_NODE ? &upright : &posture->worlds[parent], &local);

@@ -8,6 +8,9 @@
 #define AMBIENT 0.28F
 #define KEY_LIGHT 0.55F
 #define HEAD_LIGHT 0.25F
+/* Textures have shadows painted in, so they get less of ours. */
+#define LEAST_TEXTURE_LIGHT 0.45F
+#define SHORTEST_NORMAL 1e-12F
 
 /* From above, and to the left of the viewer. */
 static const Vector to_key_light = {-0.48F, -0.64F, 0.6F};
@@ -49,29 +52,82 @@ static float side_of(Vector a, Vector b, float x, float y)
 
 static float light_on(Vector normal)
 {
-    if (!vector_normalise(&normal))
+    float length = vector_length(normal);
+    if (!is_usable(length) || length < SHORTEST_NORMAL)
         return AMBIENT;
-    float facing = normal.z < 0 ? -1 : 1;
-    return AMBIENT + KEY_LIGHT * fmaxf(0, facing * vector_dot(normal, to_key_light)) +
-           HEAD_LIGHT * facing * normal.z;
+    float key = vector_dot(normal, to_key_light) * (normal.z < 0 ? -1.0F : 1.0F);
+    return AMBIENT + (KEY_LIGHT * MAX(key, 0) + HEAD_LIGHT * fabsf(normal.z)) / length;
 }
 
-static void plot(Raster *raster, size_t at, const RasterVertex corners[3], Vector shares,
-                 size_t mesh)
+typedef struct {
+    const RasterVertex *corners;
+    const Paint *paint;
+    const Texels *level;   /* NULL without a texture */
+    Vector depths, us, vs; /* of the three corners */
+} Triangle;
+
+static Triangle triangle_of(const RasterVertex corners[3], const Paint *paint, float area)
+{
+    const RasterVertex *a = &corners[0], *b = &corners[1], *c = &corners[2];
+    Triangle triangle = {corners,
+                         paint,
+                         NULL,
+                         {a->position.z, b->position.z, c->position.z},
+                         {a->u, b->u, c->u},
+                         {a->v, b->v, c->v}};
+    if (paint->texture) {
+        float covered = side_of((Vector){a->u, a->v, 0}, (Vector){b->u, b->v, 0}, c->u, c->v);
+        triangle.level = paint_level(paint, fabsf(covered / area));
+    }
+    return triangle;
+}
+
+static void plot(Raster *raster, size_t at, const Triangle *triangle, Vector shares)
 {
     Bitmap *bitmap = raster->bitmap;
-    float depth = vector_dot(
-        shares, (Vector){corners[0].position.z, corners[1].position.z, corners[2].position.z});
+    const Paint *paint = triangle->paint;
+    float depth = vector_dot(shares, triangle->depths);
     if (bitmap->pixels[at] != bitmap->blank && depth <= raster->depths[at])
         return;
-    Vector normal = vector_add((Vector){0}, corners[0].normal, shares.x);
-    normal = vector_add(normal, corners[1].normal, shares.y);
-    normal = vector_add(normal, corners[2].normal, shares.z);
+    Pixel colour = pixel_of(paint->colour);
+    if (triangle->level) {
+        colour = paint_sample(paint, triangle->level, vector_dot(shares, triangle->us),
+                              vector_dot(shares, triangle->vs));
+        if (colour_of(NULL, colour).a < paint->least_alpha)
+            return;
+    }
+    Vector normal = vector_add((Vector){0}, triangle->corners[0].normal, shares.x);
+    normal = vector_add(normal, triangle->corners[1].normal, shares.y);
+    normal = vector_add(normal, triangle->corners[2].normal, shares.z);
+    float light = light_on(normal);
+    if (triangle->level)
+        light = LEAST_TEXTURE_LIGHT + (light - AMBIENT);
     raster->depths[at] = depth;
-    bitmap->pixels[at] = tint_pixel(mesh, light_on(normal));
+    bitmap->pixels[at] =
+        bitmap->palette ? tint_pixel(paint->mesh, light) : paint_lit(colour, light);
 }
 
-bool raster_draw(Raster *raster, const RasterVertex corners[3], size_t mesh, Error *error)
+/* Neighbours work out their shared edge from the same numbers, so no pixel falls between them. */
+static void draw_row(Raster *raster, const Triangle *triangle, Rect box, int y, float inverse_area)
+{
+    Vector a = triangle->corners[0].position, b = triangle->corners[1].position,
+           c = triangle->corners[2].position;
+    size_t at = rect_index(raster->bitmap->box, box.x, y);
+    bool has_entered = false;
+    for (int x = box.x; x < box.x + box.width; x++, at++) {
+        Vector shares = {side_of(b, c, (float)x, (float)y) * inverse_area,
+                         side_of(c, a, (float)x, (float)y) * inverse_area,
+                         side_of(a, b, (float)x, (float)y) * inverse_area};
+        if (shares.x >= 0 && shares.y >= 0 && shares.z >= 0) {
+            plot(raster, at, triangle, shares);
+            has_entered = true;
+        } else if (has_entered) {
+            return;
+        }
+    }
+}
+
+bool raster_draw(Raster *raster, const RasterVertex corners[3], const Paint *paint, Error *error)
 {
     Vector a = corners[0].position, b = corners[1].position, c = corners[2].position;
     float area = side_of(a, b, c.x, c.y);
@@ -82,15 +138,11 @@ bool raster_draw(Raster *raster, const RasterVertex corners[3], size_t mesh, Err
     raster->tries_left += TRIES_PER_TRIANGLE;
     if (rect_area(box) > raster->tries_left)
         return FAIL(error, EFBIG, "its triangles cover the picture too many times to be drawn");
+    if (rect_is_empty(box))
+        return true;
     raster->tries_left -= rect_area(box);
-    for (int y = box.y; y < box.y + box.height; y++) {
-        for (int x = box.x; x < box.x + box.width; x++) {
-            Vector shares = {side_of(b, c, (float)x, (float)y) / area,
-                             side_of(c, a, (float)x, (float)y) / area,
-                             side_of(a, b, (float)x, (float)y) / area};
-            if (shares.x >= 0 && shares.y >= 0 && shares.z >= 0)
-                plot(raster, rect_index(raster->bitmap->box, x, y), corners, shares, mesh);
-        }
-    }
+    Triangle triangle = triangle_of(corners, paint, area);
+    for (int y = box.y; y < box.y + box.height; y++)
+        draw_row(raster, &triangle, box, y, 1 / area);
     return true;
 }

@@ -16,7 +16,7 @@ const char *const side_names[SIDE_COUNT] = {"s", "sw", "w", "nw", "n", "ne", "e"
 struct Rendering {
     const Rig *rig;
     UpAxis up;
-    const Palette *palette;
+    const Palette *palette; /* NULL for true colour */
     Matrix cameras[SIDE_COUNT];
     Frame *frames[SIDE_COUNT];
     size_t frame_count;
@@ -156,7 +156,8 @@ Rendering *rendering_new(const Rig *rig, UpAxis up, Error *error)
     Rendering *rendering = NEW(Rendering);
     rendering->rig = object_adopt(rendering, hold(rig));
     rendering->up = up;
-    rendering->palette = object_adopt(rendering, tint_palette());
+    if (is_only_tinted(rig->model))
+        rendering->palette = object_adopt(rendering, tint_palette());
     rendering->frame_count = count_frames(rig);
     aim_cameras(rendering, find_scale(rendering));
     for (size_t side = 0; side < SIDE_COUNT; side++)
@@ -173,21 +174,33 @@ static void shade_flat(RasterVertex corners[3])
     corners[0].normal = corners[1].normal = corners[2].normal = normal;
 }
 
-static bool draw_submesh(Raster *raster, const Matrix *camera, const Posture *posture,
-                         const Submesh *submesh, size_t mesh, Error *error)
+/* One mesh in one frame. */
+typedef struct {
+    Raster *raster;
+    const Matrix *camera;
+    const Posture *posture;
+    Paint paint;
+    MapRole map;
+    float scrolled[2];
+} MeshDrawing;
+
+static bool draw_submesh(const MeshDrawing *drawing, const Submesh *submesh, Error *error)
 {
     SCOPED RasterVertex *seen = object_new(submesh->vertex_count * sizeof *seen);
     for (size_t i = 0; i < submesh->vertex_count; i++) {
         const Vertex *vertex = &submesh->vertices[i];
-        seen[i] = (RasterVertex){matrix_turn(camera, posture_position(posture, vertex)),
-                                 matrix_turn(camera, posture_normal(posture, vertex))};
+        const float *uv = vertex->uvs[drawing->map];
+        seen[i] =
+            (RasterVertex){matrix_turn(drawing->camera, posture_position(drawing->posture, vertex)),
+                           matrix_turn(drawing->camera, posture_normal(drawing->posture, vertex)),
+                           uv[0] + drawing->scrolled[0], uv[1] + drawing->scrolled[1]};
     }
     for (size_t i = 0; i < submesh->corner_count; i += 3) {
         const uint32_t *at = submesh->corners + i;
         RasterVertex corners[3] = {seen[at[0]], seen[at[1]], seen[at[2]]};
         if (!submesh->has_normals)
             shade_flat(corners);
-        if (!raster_draw(raster, corners, mesh, error))
+        if (!raster_draw(drawing->raster, corners, &drawing->paint, error))
             return false;
     }
     return true;
@@ -205,9 +218,12 @@ static bool draw_frame(const Sprite *sprite, size_t frame, Bitmap *bitmap, Error
         if (!rig_shows(rendering->rig, mesh, seconds))
             continue;
         posture_select(posture, mesh);
+        MeshDrawing drawing = {raster, &rendering->cameras[view->side], posture,
+                               paint_of(rendering->rig->model, i), .map = mesh->worn};
+        for (size_t axis = 0; mesh->surface.scrolls && axis < 2; axis++)
+            drawing.scrolled[axis] = fmodf(mesh->surface.scroll_rate[axis] * seconds, 1);
         for (size_t j = 0; j < mesh->submesh_count; j++)
-            if (!draw_submesh(raster, &rendering->cameras[view->side], posture, &mesh->submeshes[j],
-                              i, error))
+            if (!draw_submesh(&drawing, &mesh->submeshes[j], error))
                 return false;
     }
     return true;
@@ -216,7 +232,7 @@ static bool draw_frame(const Sprite *sprite, size_t frame, Bitmap *bitmap, Error
 static const SpriteKind rendered = {
     .decode = draw_frame,
     .is_slow = true,
-    .why_read_only = "these frames are rendered from the model; save sequence.nif to change them",
+    .why_read_only = "these frames are rendered from the model; save sequence.glb to change them",
 };
 
 Sprite *rendering_sprite(const Rendering *rendering, size_t side)

@@ -1,4 +1,4 @@
-/* Textures are not read, so each mesh gets a plain colour that sets it off from the next. */
+/* A mesh with no texture and no colour of its own gets one that sets it off from the next. */
 #pragma once
 
 #include "creaturefs/image/palette.h"

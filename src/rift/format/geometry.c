@@ -6,7 +6,7 @@
 
 bool vector_normalise(Vector *v)
 {
-    float length = sqrtf(vector_dot(*v, *v));
+    float length = vector_length(*v);
     if (!is_usable(length) || length < SHORTEST)
         return false;
     *v = (Vector){v->x / length, v->y / length, v->z / length};
@@ -32,6 +32,32 @@ Quaternion quaternion_negated(Quaternion q)
     return (Quaternion){-q.w, -q.x, -q.y, -q.z};
 }
 
+Quaternion quaternion_product(Quaternion outer, Quaternion inner)
+{
+    Vector a = {outer.x, outer.y, outer.z}, b = {inner.x, inner.y, inner.z};
+    Vector axis = vector_add(vector_add(vector_cross(a, b), b, outer.w), a, inner.w);
+    return (Quaternion){outer.w * inner.w - vector_dot(a, b), axis.x, axis.y, axis.z};
+}
+
+Quaternion quaternion_inverse(Quaternion q)
+{
+    return (Quaternion){q.w, -q.x, -q.y, -q.z};
+}
+
+Vector quaternion_turn(Quaternion q, Vector v)
+{
+    Vector axis = {q.x, q.y, q.z};
+    return vector_add(v, vector_cross(axis, vector_add(vector_cross(axis, v), v, q.w)), 2);
+}
+
+/* The cosine alone is too coarse for small angles. */
+float quaternion_degrees_apart(Quaternion a, Quaternion b)
+{
+    Quaternion step = quaternion_product(quaternion_inverse(a), b);
+    float sine = vector_length((Vector){step.x, step.y, step.z});
+    return atan2f(sine, fabsf(step.w)) * (float)(360 / M_PI);
+}
+
 Quaternion quaternion_between(Quaternion a, Quaternion b, float fraction)
 {
     if (quaternion_dot(a, b) < 0)
@@ -54,19 +80,23 @@ Quaternion quaternion_of_angles(Vector radians)
                         cx * sy * cz + sx * cy * sz, cx * cy * sz - sx * sy * cz};
 }
 
-Quaternion quaternion_upright(UpAxis up)
+Transform transform_upright(UpAxis up)
 {
-    return up == UP_Z ? (Quaternion){(float)M_SQRT1_2, (float)-M_SQRT1_2, 0, 0} : NO_ROTATION;
+    Transform upright = NO_TRANSFORM;
+    if (up == UP_Z)
+        upright.rotation = (Quaternion){(float)M_SQRT1_2, (float)-M_SQRT1_2, 0, 0};
+    return upright;
 }
 
 Matrix matrix_of(Transform transform)
 {
     float w = transform.rotation.w, x = transform.rotation.x, y = transform.rotation.y,
-          z = transform.rotation.z, s = transform.scale, d = 2 * s;
-    Vector t = transform.translation;
-    return (Matrix){{{s - d * (y * y + z * z), d * (x * y - w * z), d * (x * z + w * y), t.x},
-                     {d * (x * y + w * z), s - d * (x * x + z * z), d * (y * z - w * x), t.y},
-                     {d * (x * z - w * y), d * (y * z + w * x), s - d * (x * x + y * y), t.z}}};
+          z = transform.rotation.z;
+    Vector t = transform.translation, s = transform.scale, d = vector_add(s, s, 1);
+    return (Matrix){
+        {{s.x - d.x * (y * y + z * z), d.y * (x * y - w * z), d.z * (x * z + w * y), t.x},
+         {d.x * (x * y + w * z), s.y - d.y * (x * x + z * z), d.z * (y * z - w * x), t.y},
+         {d.x * (x * z - w * y), d.y * (y * z + w * x), s.z - d.z * (x * x + y * y), t.z}}};
 }
 
 Matrix matrix_product(const Matrix *outer, const Matrix *inner)
@@ -110,10 +140,10 @@ static Quaternion rotation_of(Vector x, Vector y, Vector z)
 Transform transform_of(const Matrix *m)
 {
     Vector axes[3];
-    float scale = 0;
+    float scales[3];
     for (int i = 0; i < 3; i++) {
         axes[i] = (Vector){m->rows[0][i], m->rows[1][i], m->rows[2][i]};
-        scale += sqrtf(vector_dot(axes[i], axes[i])) / 3;
+        scales[i] = vector_length(axes[i]);
         vector_normalise(&axes[i]);
     }
     float sign = vector_dot(vector_cross(axes[0], axes[1]), axes[2]) < 0 ? -1 : 1;
@@ -121,7 +151,7 @@ Transform transform_of(const Matrix *m)
         axes[i] = vector_add((Vector){0}, axes[i], sign);
     return (Transform){{m->rows[0][3], m->rows[1][3], m->rows[2][3]},
                        rotation_of(axes[0], axes[1], axes[2]),
-                       sign * scale};
+                       {sign * scales[0], sign * scales[1], sign * scales[2]}};
 }
 
 Vector read_vector(Reader *reader)

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Vector translation;
     Quaternion rotation;
-    float scale;
+    Vector scale;
 } Transform;
 
 /* The top three rows of an affine matrix. */
@@ -28,7 +28,7 @@ typedef struct {
 typedef enum { UP_Y, UP_Z } UpAxis;
 
 #define NO_ROTATION ((Quaternion){1, 0, 0, 0})
-#define NO_TRANSFORM ((Transform){{0, 0, 0}, {1, 0, 0, 0}, 1})
+#define NO_TRANSFORM ((Transform){{0, 0, 0}, {1, 0, 0, 0}, {1, 1, 1}})
 
 /* False for NaN, for the -FLT_MAX that marks a value as not set, and for anything whose square
  * would overflow. */
@@ -40,6 +40,11 @@ static inline bool is_usable(float value)
 static inline bool vector_is_usable(Vector v)
 {
     return is_usable(v.x) && is_usable(v.y) && is_usable(v.z);
+}
+
+static inline Vector vector_of(float each)
+{
+    return (Vector){each, each, each};
 }
 
 static inline float vector_dot(Vector a, Vector b)
@@ -56,6 +61,11 @@ static inline Vector vector_cross(Vector a, Vector b)
 static inline Vector vector_add(Vector a, Vector b, float factor)
 {
     return (Vector){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
+}
+
+static inline float vector_length(Vector v)
+{
+    return sqrtf(vector_dot(v, v));
 }
 
 /* The corners of the box around two points. Where `b` is NaN, `a` counts. */
@@ -87,18 +97,23 @@ bool quaternion_normalise(Quaternion *q);
 
 float quaternion_dot(Quaternion a, Quaternion b);
 Quaternion quaternion_negated(Quaternion q);
+/* These take rotations of unit length. The product applies `inner` first. */
+Quaternion quaternion_product(Quaternion outer, Quaternion inner);
+Quaternion quaternion_inverse(Quaternion q);
+Vector quaternion_turn(Quaternion q, Vector v);
+float quaternion_degrees_apart(Quaternion a, Quaternion b);
 /* Along the shorter arc. */
 Quaternion quaternion_between(Quaternion a, Quaternion b, float fraction);
 /* Turns about x first, then y, then z. */
 Quaternion quaternion_of_angles(Vector radians);
 /* Takes a model with this up axis to one with y up. */
-Quaternion quaternion_upright(UpAxis up);
+Transform transform_upright(UpAxis up);
 
 Matrix matrix_of(Transform transform);
 /* Applies `inner` first. */
 Matrix matrix_product(const Matrix *outer, const Matrix *inner);
 bool matrix_is_usable(const Matrix *m);
-/* The nearest transform to a matrix that turns, moves and scales evenly, or mirrors. */
+/* The nearest transform: it cannot shear. A mirror makes all three scales negative. */
 Transform transform_of(const Matrix *m);
 
 Vector read_vector(Reader *reader);

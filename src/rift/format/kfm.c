@@ -12,7 +12,8 @@
 enum { FIRST_DEFAULT_TRANSITION = 4, LAST_TRANSITION = 5 };
 
 typedef struct {
-    /* What follows a sequence's id: n its name, p its path, 4 a number that we do not need. */
+    /* What follows a sequence's id: n its name, p its path, i its index, 4 a number that we do not
+     * need. */
     const char *fields;
     bool has_byte_order, has_fixed_transitions;
     bool may_go_on; /* what follows the sequences is not known for sure */
@@ -22,9 +23,9 @@ typedef struct {
 static const KfmLayout layouts[] = {
     {"pn44", true, false, false}, /* RIFT */
     {"pn44", true, true, false},  /* RIFT, as other readers take its transitions */
-    {"p4", true, false, false},   /* 2.0.0.0b to 2.2.0.0b */
+    {"pi", true, false, false},   /* 2.0.0.0b to 2.2.0.0b */
     {"pn", true, false, false},   /* later stock versions */
-    {"np4", false, false, false}, /* 1.2.4b */
+    {"npi", false, false, false}, /* 1.2.4b */
     {"pn44", true, false, true},  {"pn44", true, true, true},
 };
 
@@ -71,6 +72,8 @@ static KfmSequence read_sequence(Reader *reader, const KfmLayout *layout)
     for (const char *field = layout->fields; *field; field++) {
         if (*field == '4')
             reader_u32(reader);
+        else if (*field == 'i')
+            sequence.index = reader_u32(reader);
         else if (*field == 'n')
             sequence.name = read_text(reader);
         else

@@ -7,6 +7,7 @@
 typedef struct {
     int32_t id;
     Bytes path, name; /* the name may be empty */
+    size_t index;     /* which of the sequences in that file it is */
     size_t transition_count;
 } KfmSequence;
 

@@ -72,9 +72,25 @@ Name resource_of_path(Bytes path, const char *ending)
     return stem.size ? name_format("%s%s", name_of_resource(stem), ending) : NULL;
 }
 
+bool is_creature_file(const char *name)
+{
+    return has_extension(name, "KFM") || has_extension(name, "KFB") || has_extension(name, "NIF") ||
+           is_loose_clip(name);
+}
+
+bool is_loose_clip(const char *name)
+{
+    return has_extension(name, "KF");
+}
+
+bool is_dds(const char *name)
+{
+    return has_extension(name, "DDS");
+}
+
 bool is_rift_resource(const char *name)
 {
-    return has_extension(name, "KFM") || has_extension(name, "KFB") || has_extension(name, "NIF");
+    return is_creature_file(name) || is_dds(name);
 }
 
 bool ends_with(const char *text, const char *ending)

@@ -26,6 +26,10 @@ Bytes base_of_path(Bytes path);
 Bytes stem_of_path(Bytes path);
 /* The resource with that stem and an ending such as ".NIF". NULL if the stem is empty. */
 Name resource_of_path(Bytes path, const char *ending);
+/* A model, a KFM or a file of clips: what shows that a folder is this game's. */
+bool is_creature_file(const char *name);
+bool is_loose_clip(const char *name);
+bool is_dds(const char *name);
 bool is_rift_resource(const char *name);
 bool ends_with(const char *text, const char *ending);
 

@@ -88,3 +88,9 @@ bool nif_blame(const Nif *nif, int64_t block, Error *error)
     return FAIL_IN(error, "block %" PRId64 " (%s, at offset %zu)", block, blob_text(type),
                    nif->blocks[block].offset);
 }
+
+bool nif_check_type(const Nif *nif, int32_t block, const char *type, Error *error)
+{
+    return nif_is(nif, block, type) ||
+           FAIL(error, EDAMAGED, "it refers to block %d, which is no %s", block, type);
+}

@@ -47,3 +47,5 @@ Reader nif_list(Reader *reader, size_t item_size);
 /* These name the block in the error, and return false. */
 bool nif_check(const Nif *nif, int64_t block, const Reader *reader, Error *error);
 bool nif_blame(const Nif *nif, int64_t block, Error *error);
+/* For a reference that must lead to one type. The caller names the block that refers. */
+bool nif_check_type(const Nif *nif, int32_t block, const char *type, Error *error);

@@ -96,19 +96,33 @@ static void set_bounds(json_t *accessor, const GlbArray *array)
     }
 }
 
+/* A view of the buffer from `start` to its end, which is then padded for the next. */
+static json_int_t add_view(Glb *glb, size_t start, GlbUse use)
+{
+    json_t *view = json_pack("{sisIsI}", "buffer", 0, "byteOffset", (json_int_t)start, "byteLength",
+                             (json_int_t)(glb->buffer->size - start));
+    if (use)
+        json_object_set_new(view, "target", json_integer(use));
+    while (glb->buffer->size % ALIGNMENT)
+        blob_u8(glb->buffer, 0);
+    return json_push(glb->document, "bufferViews", view);
+}
+
+json_int_t glb_add_bytes(Glb *glb, Bytes bytes)
+{
+    blob_append(glb->buffer, bytes.data, bytes.size);
+    return add_view(glb, glb->buffer->size - bytes.size, GLB_OTHER);
+}
+
 json_int_t glb_add_array(Glb *glb, GlbArray array)
 {
     static const char *const shapes[] = {
         [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     size_t start = glb->buffer->size;
     append_numbers(glb->buffer, &array);
-    json_t *view = json_pack("{sisIsI}", "buffer", 0, "byteOffset", (json_int_t)start, "byteLength",
-                             (json_int_t)(glb->buffer->size - start));
-    if (array.use)
-        json_object_set_new(view, "target", json_integer(array.use));
-    json_t *accessor = json_pack(
-        "{sIsisIss}", "bufferView", json_push(glb->document, "bufferViews", view), "componentType",
-        (int)array.number, "count", (json_int_t)array.count, "type", shapes[array.width]);
+    json_t *accessor =
+        json_pack("{sIsisIss}", "bufferView", add_view(glb, start, array.use), "componentType",
+                  (int)array.number, "count", (json_int_t)array.count, "type", shapes[array.width]);
     if (array.with_bounds)
         set_bounds(accessor, &array);
     return json_push(glb->document, "accessors", accessor);

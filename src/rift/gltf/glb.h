@@ -30,6 +30,8 @@ Glb *glb_new(void);
 /* Appends to the array under `key`, which is made if need be, and returns the index. Takes over
  * `item`. glTF forbids empty arrays, so none is made before it has something to hold. */
 json_int_t json_push(json_t *object, const char *key, json_t *item);
+/* Returns the new buffer view's index. */
+json_int_t glb_add_bytes(Glb *glb, Bytes bytes);
 /* Returns the new accessor's index. */
 json_int_t glb_add_array(Glb *glb, GlbArray array);
 Blob *glb_finish(Glb *glb);

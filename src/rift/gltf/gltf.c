@@ -3,15 +3,15 @@
 #include "gltf.h"
 
 #include "glb.h"
-#include "rift/draw/tint.h"
+#include "materials.h"
 
 #define SAMPLES_PER_SECOND 60
 #define MOST_SAMPLED_NODES 2000000 /* nodes times samples */
-#define GAMMA 2.2F
 
 typedef struct {
     const Rig *rig;
     Glb *glb;
+    Materials *materials;
     json_t *scene, *animation; /* borrowed from the document */
     json_int_t time_accessor;
     const Mesh **meshes; /* for each node, its mesh or NULL */
@@ -46,14 +46,14 @@ bool gltf_check(const Rig *rig, Error *error)
 
 static void put_part(const Transform *transform, TransformPart part, float *out)
 {
-    Vector t = transform->translation;
+    Vector t = transform->translation, s = transform->scale;
     Quaternion q = transform->rotation;
     if (part == PART_TRANSLATION)
         memcpy(out, (float[]){t.x, t.y, t.z}, sizeof t);
     else if (part == PART_ROTATION)
         memcpy(out, (float[]){q.x, q.y, q.z, q.w}, sizeof q);
     else
-        out[0] = out[1] = out[2] = transform->scale;
+        memcpy(out, (float[]){s.x, s.y, s.z}, sizeof s);
 }
 
 static json_t *node_at(const GltfWriter *writer, size_t index)
@@ -82,7 +82,7 @@ static Transform transform_at(const GltfWriter *writer, uint32_t node, float sec
 {
     Transform transform = rig_transform(writer->rig, node, seconds);
     if (writer->meshes[node] && !rig_shows(writer->rig, writer->meshes[node], seconds))
-        transform.scale = 0;
+        transform.scale = vector_of(0);
     return transform;
 }
 
@@ -101,10 +101,10 @@ static void add_nodes(GltfWriter *writer, UpAxis up, const char *title)
     for (uint32_t i = 0; i < model->node_count; i++) {
         Transform stored = model->nodes[i].transform;
         if (writer->meshes[i] && !rig_shows(writer->rig, writer->meshes[i], 0))
-            stored.scale = 0;
+            stored.scale = vector_of(0);
         add_node(writer, model->nodes[i].name, is_skinned(writer, i) ? NULL : &stored);
     }
-    Transform upright = {.rotation = quaternion_upright(up), .scale = 1};
+    Transform upright = transform_upright(up);
     json_int_t top = add_node(writer, bytes_of_text(title), &upright);
     json_push(writer->scene, "nodes", json_integer(top));
     for (uint32_t i = 0; i < model->node_count; i++) {
@@ -116,25 +116,10 @@ static void add_nodes(GltfWriter *writer, UpAxis up, const char *title)
     }
 }
 
-static json_int_t add_material(GltfWriter *writer, const Mesh *mesh)
+static json_t *make_primitive(Glb *glb, const Mesh *mesh, const Submesh *submesh,
+                              json_int_t material)
 {
-    Colour tint = mesh_tint((size_t)(mesh - writer->rig->model->meshes));
-    float colour[4] = {tint.r, tint.g, tint.b, tint.a};
-    for (size_t i = 0; i < COUNT_OF(colour); i++)
-        colour[i] = powf(colour[i] / UINT8_MAX, GAMMA);
-    Bytes name = mesh->material.size ? mesh->material : writer->rig->model->nodes[mesh->node].name;
-    json_t *material = json_pack(
-        "{sos{sosf}sb}", "name", json_of_text(name), "pbrMetallicRoughness", "baseColorFactor",
-        json_of_floats(colour, 4), "metallicFactor", 0.0, "doubleSided", 1);
-    if (mesh->scrolls)
-        json_object_set_new(
-            material, "extras",
-            json_pack("{so}", "tex0ScrollRate", json_of_floats(mesh->scroll_rate, 2)));
-    return json_push(writer->glb->document, "materials", material);
-}
-
-static json_t *make_primitive(Glb *glb, const Submesh *submesh, bool skinned, json_int_t material)
-{
+    bool skinned = mesh->bone_count;
     const Vertex *first = submesh->vertices;
     const struct {
         const char *name;
@@ -145,7 +130,7 @@ static json_t *make_primitive(Glb *glb, const Submesh *submesh, bool skinned, js
     } attributes[] = {
         {"POSITION", true, &first->position, 3, GLB_FLOAT},
         {"NORMAL", submesh->has_normals, &first->normal, 3, GLB_FLOAT},
-        {"TEXCOORD_0", submesh->has_uvs, first->uv, 2, GLB_FLOAT},
+        {"TEXCOORD_0", submesh->has_uvs[mesh->worn], first->uvs[mesh->worn], 2, GLB_FLOAT},
         {"JOINTS_0", skinned, first->bones, INFLUENCES, GLB_U16},
         {"WEIGHTS_0", skinned, first->weights, INFLUENCES, GLB_FLOAT},
     };
@@ -189,21 +174,24 @@ static json_int_t add_skin(GltfWriter *writer, const Mesh *mesh)
     return json_push(writer->glb->document, "skins", skin);
 }
 
-static void add_mesh(GltfWriter *writer, const Mesh *mesh)
+static bool add_mesh(GltfWriter *writer, const Mesh *mesh, Error *error)
 {
     /* Scale cannot hide a skinned mesh, so one that never shows is left out. */
     if (mesh->replaced || (mesh->bone_count && !count_shown(writer, mesh)))
-        return;
+        return true;
+    json_int_t material;
+    if (!materials_add(writer->materials, writer->rig->model, mesh, &material, error))
+        return false;
     json_t *node = node_at(writer, mesh->node);
     json_t *entry = json_pack("{sO}", "name", json_object_get(node, "name"));
-    json_int_t material = add_material(writer, mesh);
     for (size_t i = 0; i < mesh->submesh_count; i++)
         json_push(entry, "primitives",
-                  make_primitive(writer->glb, &mesh->submeshes[i], mesh->bone_count, material));
+                  make_primitive(writer->glb, mesh, &mesh->submeshes[i], material));
     json_object_set_new(node, "mesh",
                         json_integer(json_push(writer->glb->document, "meshes", entry)));
     if (mesh->bone_count)
         json_object_set_new(node, "skin", json_integer(add_skin(writer, mesh)));
+    return true;
 }
 
 static void begin_animation(GltfWriter *writer)
@@ -250,7 +238,7 @@ static void animate(GltfWriter *writer, uint32_t node)
             add_channel(writer, node, channel, blinks && channel->part == PART_SCALE);
 }
 
-Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Error *error)
+Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Cache *cache, Error *error)
 {
     if (!gltf_check(rig, error))
         return NULL;
@@ -259,6 +247,7 @@ Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Error *error)
     size_t count = count_samples(rig);
     GltfWriter writer = {.rig = rig,
                          .glb = glb,
+                         .materials = object_adopt(glb, materials_new(glb, cache)),
                          .scene = json_pack("{so}", "name", json_of_text(bytes_of_text(title))),
                          .meshes = object_alloc(glb, model->node_count, sizeof(Mesh *)),
                          .times = object_alloc(glb, count, sizeof(float)),
@@ -273,7 +262,8 @@ Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Error *error)
 
     add_nodes(&writer, up, title);
     for (size_t i = 0; i < model->mesh_count; i++)
-        add_mesh(&writer, &model->meshes[i]);
+        if (!add_mesh(&writer, &model->meshes[i], error))
+            return NULL;
     for (uint32_t node = 0; node < model->node_count; node++)
         if (!is_skinned(&writer, node))
             animate(&writer, node);

@@ -1,9 +1,10 @@
 /* A model and its clip as a glTF scene. */
 #pragma once
 
+#include "creaturefs/base/cache.h"
 #include "rift/scene/rig.h"
 
 /* Whether it is small enough to be written. Cheap. */
 bool gltf_check(const Rig *rig, Error *error);
-/* `title` names the scene and the animation. */
-Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Error *error);
+/* `title` names the scene and the animation. The cache keeps the textures as PNGs. */
+Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Cache *cache, Error *error);

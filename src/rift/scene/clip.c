@@ -1,5 +1,6 @@
 #include "clip.h"
 
+#define SINCE_TRAVEL_AXES NIF_VERSION(20, 3, 0, 8)
 #define SINCE_EVALUATORS NIF_VERSION(20, 5, 0, 2)
 #define LONGEST_SECONDS 600
 #define MOST_TRACKS 16384
@@ -97,6 +98,11 @@ static bool read_controller_sequence(Clip *clip, const Nif *nif, Reader *reader,
     read_playback(clip, reader);
     clip->start = reader_f32(reader);
     clip->duration = reader_f32(reader) - clip->start;
+    reader_i32(reader); /* manager */
+    clip->travelling_node = nif_string(nif, reader);
+    clip->travel_axes = AXIS_BITS;
+    if (nif->version >= SINCE_TRAVEL_AXES)
+        clip->travel_axes &= reader_u32(reader);
     return reader->failed || read_text_keys(clip, nif, text_keys, error);
 }
 
@@ -106,13 +112,16 @@ static bool is_sequence(const Nif *nif, int64_t block)
            (nif->version >= SINCE_EVALUATORS && nif_is(nif, block, "NiSequenceData"));
 }
 
-static int64_t find_sequence(const Nif *nif)
+static int64_t find_sequence(const Nif *nif, size_t which)
 {
+    size_t passed = 0;
     for (Reader roots = reader_at(nif->roots, 0); reader_left(&roots);) {
         int32_t root = reader_i32(&roots);
-        if (is_sequence(nif, root))
+        if (is_sequence(nif, root) && passed++ == which)
             return root;
     }
+    if (which)
+        return find_sequence(nif, 0);
     for (int64_t block = 0; block < (int64_t)nif->block_count; block++)
         if (is_sequence(nif, block))
             return block;
@@ -128,11 +137,11 @@ static bool check_length(const Clip *clip, Error *error)
                 LONGEST_SECONDS);
 }
 
-static bool read_clip(Clip *clip, const Nif *nif, Error *error)
+static bool read_clip(Clip *clip, const Nif *nif, size_t which, Error *error)
 {
     if (!nif_check_located(nif, error))
         return false;
-    int64_t block = find_sequence(nif);
+    int64_t block = find_sequence(nif, which);
     if (block < 0)
         return FAIL(error, ENOTSUP, "it holds no sequence of a known kind");
     Reader reader = nif_open(nif, block);
@@ -145,14 +154,14 @@ static bool read_clip(Clip *clip, const Nif *nif, Error *error)
            (check_length(clip, error) || nif_blame(nif, block, error));
 }
 
-Clip *clip_read(const Blob *content, Error *error)
+Clip *clip_read(const Blob *content, size_t which, Error *error)
 {
     SCOPED Nif *nif = nif_read(bytes_of(content), error);
     if (!nif)
         return NULL;
     SCOPED Clip *clip = NEW(Clip);
     object_adopt(clip, hold(content));
-    if (read_clip(clip, nif, error))
+    if (read_clip(clip, nif, which, error))
         return hold(clip);
     nif_describe(nif, error);
     return NULL;

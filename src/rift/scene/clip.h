@@ -1,4 +1,4 @@
-/* A clip: the first sequence of a NIF, as tracks over time. */
+/* A clip: one sequence of a NIF, as tracks over time. */
 #pragma once
 
 #include "track.h"
@@ -25,8 +25,9 @@ typedef struct {
     size_t text_key_count;
 } Clip;
 
-/* Fails with ENOTSUP for a sound NIF that holds no sequence that we know. */
-Clip *clip_read(const Blob *content, Error *error);
+/* `which` counts the roots that are sequences; past the last, the first is read. Fails with ENOTSUP
+ * for a sound NIF that holds no sequence that we know. */
+Clip *clip_read(const Blob *content, size_t which, Error *error);
 /* How long it plays. */
 float clip_seconds(const Clip *clip);
 /* The time of its curves after playing for so long. */

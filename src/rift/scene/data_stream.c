@@ -43,8 +43,8 @@ static const NumberType *type_of(uint32_t format)
 
 bool stream_read(const Nif *nif, int32_t block, NifStream *stream, Error *error)
 {
-    if (!nif_is(nif, block, "NiDataStream"))
-        return FAIL(error, EDAMAGED, "it refers to block %d, which is no NiDataStream", block);
+    if (!nif_check_type(nif, block, "NiDataStream", error))
+        return false;
     Reader reader = nif_open(nif, block);
     size_t size = reader_u32(&reader);
     reader_u32(&reader); /* how it is cloned */

@@ -91,17 +91,13 @@ static void add_part_mesh(Graft *graft, Mesh mesh)
 RiftModel *model_graft(const RiftModel *base, const RiftModel *part, const char *part_name,
                        Error *error)
 {
-    SCOPED RiftModel *whole = model_new();
-    if (!model_count_elements(whole, base->element_count + part->element_count, error))
+    SCOPED RiftModel *whole = model_copy(base);
+    if (!model_count_elements(whole, part->element_count, error))
         return NULL;
-    object_adopt(whole, hold(base));
     object_adopt(whole, hold(part));
-    for (size_t i = 0; i < base->node_count; i++)
-        model_add_node(whole, base->nodes[i]);
-    for (size_t i = 0; i < base->mesh_count; i++) {
-        Mesh mesh = base->meshes[i];
-        mesh.replaced |= !mesh.grafted && is_replaced(base->nodes[mesh.node].name, part_name);
-        APPEND(whole, whole->meshes, whole->mesh_count) = mesh;
+    for (size_t i = 0; i < whole->mesh_count; i++) {
+        Mesh *mesh = &whole->meshes[i];
+        mesh->replaced |= !mesh->grafted && is_replaced(base->nodes[mesh->node].name, part_name);
     }
     SCOPED uint32_t *placed = object_new(part->node_count * sizeof *placed);
     Graft graft = {base, part, whole, NO_NODE, placed};

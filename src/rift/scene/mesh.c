@@ -1,24 +1,28 @@
 #include "mesh.h"
 
+#include "rift/format/nif_geometry.h"
 #include "submesh.h"
 
 #define MOST_BONES 4096
-#define PLACEMENT_SIZE 52
 #define LONGEST_MATERIAL_NAME 256
-/* In vertices. Meshes can share their blocks, so a small file may hold any number of these. */
-#define COST_OF_SUBMESH 200
-#define COST_OF_BONE 10
+#define COST_OF_BONE 10 /* in vertices */
 
 /* Where there are two, the later is the better: _BP is the bind pose of a skinned mesh. */
 static const struct {
     const char *semantic;
     Attribute attribute;
 } semantics[] = {
-    {"INDEX", ATTRIBUTE_CORNERS},        {"POSITION", ATTRIBUTE_POSITION},
-    {"POSITION_BP", ATTRIBUTE_POSITION}, {"NORMAL", ATTRIBUTE_NORMAL},
-    {"NORMAL_BP", ATTRIBUTE_NORMAL},     {"TEXCOORD", ATTRIBUTE_UV},
-    {"BLENDINDICES", ATTRIBUTE_BONES},   {"BLENDWEIGHT", ATTRIBUTE_WEIGHTS},
+    {"INDEX", ATTRIBUTE_CORNERS},
+    {"POSITION", ATTRIBUTE_POSITION},
+    {"POSITION_BP", ATTRIBUTE_POSITION},
+    {"NORMAL", ATTRIBUTE_NORMAL},
+    {"NORMAL_BP", ATTRIBUTE_NORMAL},
+    {"BLENDINDICES", ATTRIBUTE_BONES},
+    {"BLENDWEIGHT", ATTRIBUTE_WEIGHTS},
     {"BONE_PALETTE", ATTRIBUTE_PALETTE},
+    {"TEXCOORD", ATTRIBUTE_UV + MAP_SHADER},
+    {"TEXCOORD", ATTRIBUTE_UV + MAP_BASE},
+    {"TEXCOORD", ATTRIBUTE_UV + MAP_DECAL},
 };
 
 /* Where a mesh finds one attribute. */
@@ -41,47 +45,59 @@ Matrix read_placement(Reader *reader, bool translation_first)
                      {rows[2].x * scale, rows[2].y * scale, rows[2].z * scale, t.z}}};
 }
 
-static void read_scroll_rate(const Nif *nif, Reader extras, Mesh *mesh)
+bool mesh_set_bones(RiftModel *model, Mesh *mesh, Reader blocks, Error *error)
 {
-    while (reader_left(&extras)) {
-        int32_t block = reader_i32(&extras);
-        Reader reader = nif_open(nif, block);
-        if (!nif_is(nif, block, "NiFloatsExtraData") ||
-            !bytes_equal(nif_string(nif, &reader), bytes_of_text("tex0ScrollRate")))
-            continue;
-        Reader rates = nif_list(&reader, 4);
-        mesh->scroll_rate[0] = reader_f32(&rates);
-        mesh->scroll_rate[1] = reader_f32(&rates);
-        mesh->scrolls =
-            !rates.failed && is_usable(mesh->scroll_rate[0]) && is_usable(mesh->scroll_rate[1]);
-    }
+    size_t count = reader_left(&blocks) / 4;
+    if (!model_count_elements(model, count * COST_OF_BONE, error))
+        return false;
+    if (count > MOST_BONES)
+        return FAIL(error, EFBIG, "%zu bones are over the limit of %d", count, MOST_BONES);
+    mesh->bones = object_alloc(model, count, sizeof *mesh->bones);
+    mesh->bone_count = count;
+    for (size_t i = 0; i < count; i++)
+        mesh->bones[i].node = reader_u32(&blocks);
+    return true;
 }
 
-static void read_material(const Nif *nif, Reader *reader, Mesh *mesh)
+bool mesh_bind_bone(Mesh *mesh, size_t bone, Reader *placement, Error *error)
+{
+    mesh->bones[bone].from_skin = read_placement(placement, false);
+    return matrix_is_usable(&mesh->bones[bone].from_skin) ||
+           FAIL(error, EDAMAGED, "the transform of bone %zu is not finite", bone);
+}
+
+static Bytes read_material(const Nif *nif, Reader *reader)
 {
     Reader materials = nif_list(reader, 8);
     size_t active = reader_u32(reader);
     if (active < reader_left(&materials) / 8)
         reader_take(&materials, 8 * active);
-    mesh->material = nif_string(nif, &materials);
-    mesh->material.size = MIN(mesh->material.size, LONGEST_MATERIAL_NAME);
+    Bytes name = nif_string(nif, &materials);
+    name.size = MIN(name.size, LONGEST_MATERIAL_NAME);
     reader_u8(reader); /* needs an update */
+    return name;
 }
 
-static void read_stream_use(const Nif *nif, Reader *reader, AttributeSupply *supplies)
+/* A mesh may have several sets of an attribute. */
+static uint32_t wanted_set(const Mesh *mesh, Attribute attribute)
+{
+    return attribute >= ATTRIBUTE_UV ? mesh->surface.maps[attribute - ATTRIBUTE_UV].uv_set : 0;
+}
+
+static void read_stream_use(const Nif *nif, Reader *reader, const Mesh *mesh,
+                            AttributeSupply *supplies)
 {
     AttributeSupply supply = {.block = reader_i32(reader)};
     bool per_instance = reader_u8(reader);
     supply.regions = reader_bytes(reader, 2 * (size_t)reader_u16(reader));
     for (Reader components = nif_list(reader, 8); reader_left(&components); supply.component++) {
         Bytes semantic = nif_string(nif, &components);
-        if (reader_u32(&components) != 0 || per_instance)
-            continue;
-        for (supply.rank = 1; supply.rank <= COUNT_OF(semantics); supply.rank++) {
-            AttributeSupply *best = &supplies[semantics[supply.rank - 1].attribute];
-            if (supply.rank > best->rank &&
+        uint32_t set = reader_u32(&components);
+        for (supply.rank = 1; !per_instance && supply.rank <= COUNT_OF(semantics); supply.rank++) {
+            Attribute attribute = semantics[supply.rank - 1].attribute;
+            if (supply.rank > supplies[attribute].rank && set == wanted_set(mesh, attribute) &&
                 bytes_equal(semantic, bytes_of_text(semantics[supply.rank - 1].semantic)))
-                *best = supply;
+                supplies[attribute] = supply;
         }
     }
 }
@@ -93,20 +109,12 @@ static bool read_skin(RiftModel *model, const Nif *nif, int32_t block, Mesh *mes
     nif_list(&reader, 2);
     reader_take(&reader, 2 + 4 + PLACEMENT_SIZE); /* flags, and the skeleton's root */
     Reader bones = nif_list(&reader, 4);
-    size_t count = reader_left(&bones) / 4;
-    reader_holds(&reader, count, PLACEMENT_SIZE);
-    if (!nif_check(nif, block, &reader, error) ||
-        !model_count_elements(model, count * COST_OF_BONE, error))
+    reader_holds(&reader, reader_left(&bones) / 4, PLACEMENT_SIZE);
+    if (!nif_check(nif, block, &reader, error) || !mesh_set_bones(model, mesh, bones, error))
         return false;
-    if (count > MOST_BONES)
-        return FAIL(error, EFBIG, "%zu bones are over the limit of %d", count, MOST_BONES);
-    mesh->bones = object_alloc(model, count, sizeof *mesh->bones);
-    mesh->bone_count = count;
-    for (size_t i = 0; i < count; i++) {
-        mesh->bones[i] = (Bone){reader_u32(&bones), read_placement(&reader, false)};
-        if (!matrix_is_usable(&mesh->bones[i].from_skin))
-            return FAIL(error, EDAMAGED, "the transform of bone %zu is not finite", i);
-    }
+    for (size_t i = 0; i < mesh->bone_count; i++)
+        if (!mesh_bind_bone(mesh, i, &reader, error))
+            return false;
     return true;
 }
 
@@ -132,44 +140,34 @@ static bool add_submesh(RiftModel *model, const Nif *nif, const AttributeSupply 
     for (size_t i = 0; i < ATTRIBUTE_COUNT; i++) {
         if (!find_column(nif, &supplies[i], index, &columns[i], error))
             return false;
-        bool can_do_without = i == ATTRIBUTE_NORMAL || i == ATTRIBUTE_UV;
+        bool can_do_without = i == ATTRIBUTE_NORMAL || i >= ATTRIBUTE_UV;
         if (supplies[i].rank && !columns[i].data && !can_do_without)
             return FAIL(error, ENOTSUP, "the numbers in block %d are packed in an unknown way",
                         supplies[i].block);
     }
-    Submesh submesh;
-    if (!model_count_elements(model, COST_OF_SUBMESH, error) ||
-        !submesh_decode(model, columns, primitive, mesh->bone_count, &submesh, error))
-        return false;
-    if (submesh.corner_count)
-        APPEND(model, mesh->submeshes, mesh->submesh_count) = submesh;
-    return true;
+    return submesh_add(model, mesh, columns, primitive, error);
 }
 
-bool mesh_read(RiftModel *model, const Nif *nif, Reader *reader, Reader extras, Error *error)
+bool mesh_read(RiftModel *model, const Nif *nif, Reader *reader, Mesh *mesh, Error *error)
 {
-    Mesh mesh = {.node = (uint32_t)model->node_count - 1};
-    read_scroll_rate(nif, extras, &mesh);
-    read_material(nif, reader, &mesh);
+    surface_name_material(&mesh->surface, read_material(nif, reader));
     uint32_t primitive = reader_u32(reader);
     size_t submesh_count = reader_u16(reader);
     reader_take(reader, 17); /* instancing, and a bounding sphere */
     AttributeSupply supplies[ATTRIBUTE_COUNT] = {0};
     for (size_t left = reader_u32(reader); left && !reader->failed; left--)
-        read_stream_use(nif, reader, supplies);
+        read_stream_use(nif, reader, mesh, supplies);
     Reader modifiers = nif_list(reader, 4);
     if (reader->failed || !primitive_has_area(primitive) || !supplies[ATTRIBUTE_POSITION].rank)
         return true;
-    while (reader_left(&modifiers) && !mesh.bones && supplies[ATTRIBUTE_BONES].rank) {
+    while (reader_left(&modifiers) && !mesh->bones && supplies[ATTRIBUTE_BONES].rank) {
         int32_t block = reader_i32(&modifiers);
         if (nif_is(nif, block, "NiSkinningMeshModifier") &&
-            !read_skin(model, nif, block, &mesh, error))
+            !read_skin(model, nif, block, mesh, error))
             return false;
     }
     for (size_t i = 0; i < submesh_count; i++)
-        if (!add_submesh(model, nif, supplies, i, (Primitive)primitive, &mesh, error))
+        if (!add_submesh(model, nif, supplies, i, (Primitive)primitive, mesh, error))
             return FAIL_IN(error, "submesh %zu", i);
-    if (mesh.submesh_count)
-        APPEND(model, model->meshes, model->mesh_count) = mesh;
     return true;
 }

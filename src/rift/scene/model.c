@@ -24,6 +24,18 @@ uint32_t model_add_node(RiftModel *model, ModelNode node)
     return (uint32_t)model->node_count - 1;
 }
 
+RiftModel *model_copy(const RiftModel *model)
+{
+    RiftModel *copy = model_new();
+    object_adopt(copy, hold(model));
+    copy->element_count = model->element_count;
+    for (size_t i = 0; i < model->node_count; i++)
+        model_add_node(copy, model->nodes[i]);
+    for (size_t i = 0; i < model->mesh_count; i++)
+        APPEND(copy, copy->meshes, copy->mesh_count) = model->meshes[i];
+    return copy;
+}
+
 uint32_t model_find(const RiftModel *model, Bytes name)
 {
     const uint32_t *index = map_get(model->by_name, hash_bytes(0, name));

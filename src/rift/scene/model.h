@@ -3,7 +3,7 @@
 
 #include "creaturefs/base/map.h"
 #include "rift/format/geometry.h"
-#include "rift/format/nif.h"
+#include "surface.h"
 
 #define NO_NODE UINT32_MAX
 #define INFLUENCES 4
@@ -12,12 +12,13 @@ typedef struct {
     Bytes name;
     uint32_t parent; /* an earlier node, or NO_NODE */
     Transform transform;
+    const Matrix *sheared; /* its exact placement, if `transform` can only come near it */
     bool hidden, is_mesh;
 } ModelNode;
 
 typedef struct {
     Vector position, normal;
-    float uv[2];
+    float uvs[MAP_COUNT][2]; /* for each map of its mesh */
     /* Of a skinned mesh: different bones, with weights that add up to 1. The rest are all 0. */
     uint16_t bones[INFLUENCES];
     float weights[INFLUENCES];
@@ -27,7 +28,7 @@ typedef struct {
     Vertex *vertices;
     uint32_t *corners; /* three for each triangle */
     size_t vertex_count, corner_count;
-    bool has_normals, has_uvs;
+    bool has_normals, has_uvs[MAP_COUNT];
 } Submesh;
 
 typedef struct {
@@ -41,11 +42,11 @@ typedef struct {
     size_t submesh_count;
     Bone *bones; /* none for a rigid mesh */
     size_t bone_count;
-    Bytes material;
-    bool scrolls;
-    float scroll_rate[2];
-    bool grafted;  /* it came from a part */
-    bool replaced; /* a part stands in for it */
+    Surface surface;
+    const Texture *texture; /* NULL in a model as it is read, which knows no other file */
+    MapRole worn;           /* the map that gave the texture */
+    bool grafted;           /* it came from a part */
+    bool replaced;          /* a part stands in for it */
 } Mesh;
 
 /* An object, which holds the content. */
@@ -59,6 +60,8 @@ typedef struct {
 } RiftModel;
 
 RiftModel *model_new(void);
+/* A model with the same nodes and meshes, which holds this one. */
+RiftModel *model_copy(const RiftModel *model);
 /* Fails with ENOTSUP for a sound NIF that holds no model of a kind that we know. */
 RiftModel *model_read(const Blob *content, Error *error);
 uint32_t model_add_node(RiftModel *model, ModelNode node);

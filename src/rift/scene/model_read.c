@@ -3,25 +3,36 @@
 
 #include "creaturefs/base/limits.h"
 #include "mesh.h"
+#include "tri_shape.h"
 
 #define MOST_NODES 16384
 #define LONGEST_NAME 1024
 #define FLAG_HIDDEN 1
+#define LEAST_SHEAR 0.01F /* the cosine between two axes */
 /* Epic Mickey 2 has its own NiMesh. */
 #define UNREAD_MESH_VERSION NIF_VERSION(20, 6, 5, 0)
 
+typedef enum { SHOWS_ALL, SHOWS_ACTIVE, SHOWS_FIRST } ChildRule;
+
 typedef struct {
     const char *type;
-    bool shows_one_child;
-} BranchType;
+    ChildRule rule;
+    /* NULL for a branch, which begins as a NiNode does. */
+    bool (*read_mesh)(RiftModel *model, const Nif *nif, Reader *reader, Mesh *mesh, Error *error);
+} ObjectType;
 
-/* All of these begin as a NiNode does. */
-static const BranchType branch_types[] = {
-    {"NiNode", false},    {"NiBillboardNode", false}, {"NiSortAdjustNode", false},
-    {"NiBSPNode", false}, {"NiSwitchNode", true},     {"NiLODNode", true},
+static const ObjectType object_types[] = {
+    {"NiNode", .rule = SHOWS_ALL},
+    {"NiBillboardNode", .rule = SHOWS_ALL},
+    {"NiSortAdjustNode", .rule = SHOWS_ALL},
+    {"NiBSPNode", .rule = SHOWS_ALL},
+    {"NiTerrainNode", .rule = SHOWS_ALL},
+    {"NiSwitchNode", .rule = SHOWS_ACTIVE},
+    {"NiLODNode", .rule = SHOWS_FIRST},
+    {"NiMesh", .read_mesh = mesh_read},
+    {"NiTriShape", .read_mesh = tri_shape_read},
+    {"NiTriStrips", .read_mesh = tri_shape_read},
 };
-
-static const char *const older_geometry[] = {"NiTriShape", "NiTriStrips"};
 
 typedef enum { BLOCK_UNSEEN, BLOCK_OPEN, BLOCK_DONE } BlockState;
 
@@ -34,45 +45,91 @@ typedef struct {
     const Nif *nif;
     RiftModel *model;
     BlockVisit *visits; /* one for each block */
+    SurfaceReader surfaces;
 } NodeWalk;
 
-static const BranchType *branch_type(const Nif *nif, int64_t block)
+/* What a block gets from its parent. */
+typedef struct {
+    uint32_t parent;
+    bool hidden;
+    int depth;
+    Properties properties;
+} Descent;
+
+#define FROM_THE_TOP ((Descent){.parent = NO_NODE, .properties = NO_PROPERTIES})
+
+static const ObjectType *object_type(const Nif *nif, int64_t block)
 {
-    for (size_t i = 0; i < COUNT_OF(branch_types); i++)
-        if (nif_is(nif, block, branch_types[i].type))
-            return &branch_types[i];
+    for (size_t i = 0; i < COUNT_OF(object_types); i++)
+        if (nif_is(nif, block, object_types[i].type))
+            return &object_types[i];
     return NULL;
 }
 
-/* Reads what nodes and meshes begin with. */
-static bool read_node(const Nif *nif, Reader *reader, ModelNode *node, Reader *extras, Error *error)
+static bool is_sheared(const Matrix *m)
 {
-    node->name = nif_string(nif, reader);
+    Vector axes[3];
+    for (size_t i = 0; i < 3; i++) {
+        axes[i] = (Vector){m->rows[0][i], m->rows[1][i], m->rows[2][i]};
+        vector_normalise(&axes[i]);
+    }
+    for (size_t i = 0; i < 3; i++)
+        if (fabsf(vector_dot(axes[i], axes[(i + 1) % 3])) > LEAST_SHEAR)
+            return true;
+    return false;
+}
+
+/* Reads what nodes and meshes begin with. */
+static bool read_node(NodeWalk *walk, Reader *reader, ModelNode *node, Reader *extras,
+                      Properties *properties, Error *error)
+{
+    node->name = nif_string(walk->nif, reader);
     node->name.size = MIN(node->name.size, LONGEST_NAME);
     *extras = nif_list(reader, 4);
     reader_i32(reader); /* controller */
     node->hidden |= reader_u16(reader) & FLAG_HIDDEN;
     Matrix matrix = read_placement(reader, true);
-    nif_list(reader, 4); /* properties */
-    reader_i32(reader);  /* collision object */
+    properties_update(properties, walk->nif, nif_list(reader, 4));
+    reader_i32(reader); /* collision object */
     if (!matrix_is_usable(&matrix))
         return FAIL(error, EDAMAGED, "its transform is not made of finite numbers");
     node->transform = transform_of(&matrix);
+    if (is_sheared(&matrix))
+        node->sheared = memcpy(object_alloc(walk->model, 1, sizeof matrix), &matrix, sizeof matrix);
     return true;
 }
 
-static bool visit(NodeWalk *walk, int32_t block, ModelNode node, int depth, Error *error);
+static bool visit(NodeWalk *walk, int32_t block, Descent descent, Error *error);
 
-static bool visit_children(NodeWalk *walk, int32_t block, Reader children, int depth, Error *error)
+static bool visit_children(NodeWalk *walk, Reader *reader, ChildRule rule, Descent descent,
+                           Error *error)
 {
-    ModelNode child = {.parent = walk->visits[block].node};
-    while (reader_left(&children)) {
-        size_t before = walk->model->node_count;
-        if (!visit(walk, reader_i32(&children), child, depth + 1, error))
-            return false;
-        if (walk->model->node_count > before)
-            child.hidden = branch_type(walk->nif, block)->shows_one_child;
+    Reader children = nif_list(reader, 4);
+    size_t active = 0, before = walk->model->node_count;
+    if (rule == SHOWS_ACTIVE) {
+        nif_list(reader, 4); /* effects */
+        reader_u16(reader);  /* flags */
+        active = reader_u32(reader);
     }
+    for (size_t place = 0; reader_left(&children); place++) {
+        descent.hidden = (rule == SHOWS_ACTIVE && place != active) ||
+                         (rule == SHOWS_FIRST && walk->model->node_count > before);
+        if (!visit(walk, reader_i32(&children), descent, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_mesh(NodeWalk *walk, const ObjectType *type, Reader *reader, Reader extras,
+                     const Descent *descent, Error *error)
+{
+    RiftModel *model = walk->model;
+    Mesh mesh = {.node = descent->parent,
+                 .surface = surface_read(&walk->surfaces, descent->properties, extras)};
+    if (!type->read_mesh(model, walk->nif, reader, &mesh, error))
+        return false;
+    if (mesh.submesh_count)
+        APPEND(model, model->meshes, model->mesh_count) = mesh;
     return true;
 }
 
@@ -88,19 +145,23 @@ static bool check_visit(const NodeWalk *walk, int32_t block, int depth, Error *e
 
 /* Lights, cameras and particles are passed over, and a node with two parents stays with the first.
  */
-static bool visit(NodeWalk *walk, int32_t block, ModelNode node, int depth, Error *error)
+static bool visit(NodeWalk *walk, int32_t block, Descent descent, Error *error)
 {
     const Nif *nif = walk->nif;
-    node.is_mesh = nif_is(nif, block, "NiMesh");
-    if ((!node.is_mesh && !branch_type(nif, block)) || walk->visits[block].state == BLOCK_DONE)
+    const ObjectType *type = object_type(nif, block);
+    if (!type || walk->visits[block].state == BLOCK_DONE)
         return true;
+    ModelNode node = {
+        .parent = descent.parent, .hidden = descent.hidden, .is_mesh = type->read_mesh != NULL};
     Reader reader = nif_open(nif, block), extras;
-    if (!check_visit(walk, block, depth, error) || !read_node(nif, &reader, &node, &extras, error))
+    if (!check_visit(walk, block, descent.depth++, error) ||
+        !read_node(walk, &reader, &node, &extras, &descent.properties, error))
         return nif_blame(nif, block, error);
-    walk->visits[block] = (BlockVisit){BLOCK_OPEN, model_add_node(walk->model, node)};
-    if (node.is_mesh && !mesh_read(walk->model, nif, &reader, extras, error))
+    descent.parent = model_add_node(walk->model, node);
+    walk->visits[block] = (BlockVisit){BLOCK_OPEN, descent.parent};
+    if (node.is_mesh && !add_mesh(walk, type, &reader, extras, &descent, error))
         return nif_blame(nif, block, error);
-    if (!node.is_mesh && !visit_children(walk, block, nif_list(&reader, 4), depth, error))
+    if (!node.is_mesh && !visit_children(walk, &reader, type->rule, descent, error))
         return false;
     walk->visits[block].state = BLOCK_DONE;
     return nif_check(nif, block, &reader, error);
@@ -114,8 +175,9 @@ static bool resolve_bones(NodeWalk *walk, size_t mesh, Error *error)
     for (size_t i = 0; i < walk->model->meshes[mesh].bone_count; i++) {
         Bone *bone = &walk->model->meshes[mesh].bones[i];
         int32_t block = (int32_t)bone->node;
-        if (branch_type(walk->nif, block)) {
-            if (!visit(walk, block, loose, 0, error))
+        const ObjectType *type = object_type(walk->nif, block);
+        if (type && !type->read_mesh) {
+            if (!visit(walk, block, FROM_THE_TOP, error))
                 return false;
             bone->node = walk->visits[block].node;
         } else {
@@ -134,18 +196,13 @@ static bool check_kind(const Nif *nif, Error *error)
         has_mesh |= nif_is(nif, block, "NiMesh");
     if (has_mesh && nif->version == UNREAD_MESH_VERSION)
         return FAIL(error, ENOTSUP, "the NiMesh of this version is not read");
-    for (size_t i = 0; !has_mesh && i < nif->type_count; i++)
-        for (size_t j = 0; j < COUNT_OF(older_geometry); j++)
-            if (bytes_equal(nif->types[i], bytes_of_text(older_geometry[j])))
-                return FAIL(error, ENOTSUP, "geometry in %s is not read, only NiMesh",
-                            older_geometry[j]);
     return nif_check_located(nif, error);
 }
 
 static bool read_tree(NodeWalk *walk, Error *error)
 {
     for (Reader roots = reader_at(walk->nif->roots, 0); reader_left(&roots);)
-        if (!visit(walk, reader_i32(&roots), (ModelNode){.parent = NO_NODE}, 0, error))
+        if (!visit(walk, reader_i32(&roots), FROM_THE_TOP, error))
             return false;
     for (size_t i = 0; i < walk->model->mesh_count; i++)
         if (!resolve_bones(walk, i, error))
@@ -160,7 +217,10 @@ RiftModel *model_read(const Blob *content, Error *error)
         return NULL;
     SCOPED RiftModel *model = model_new();
     object_adopt(model, hold(content));
-    NodeWalk walk = {nif, model, object_alloc(nif, nif->block_count, sizeof(BlockVisit))};
+    NodeWalk walk = {nif,
+                     model,
+                     object_alloc(nif, nif->block_count, sizeof(BlockVisit)),
+                     {nif, model, object_adopt(nif, map_new())}};
     if (check_kind(nif, error) && read_tree(&walk, error))
         return hold(model);
     nif_describe(nif, error);

@@ -2,6 +2,8 @@
 
 /* Below this, a weight is what rounding left of nothing. */
 #define LEAST_WEIGHT 1e-5F
+/* In vertices. Meshes can share their blocks, so a small file may hold any number of them. */
+#define COST_OF_SUBMESH 200
 
 bool primitive_has_area(uint32_t primitive)
 {
@@ -72,9 +74,11 @@ static bool decode_vertex(const NifColumn *columns, const Submesh *submesh, size
         vertex->normal = vector_in(&columns[ATTRIBUTE_NORMAL], element);
     if (!vector_normalise(&vertex->normal))
         vertex->normal = (Vector){0, 1, 0};
-    for (size_t i = 0; submesh->has_uvs && i < 2; i++) {
-        float value = column_number(&columns[ATTRIBUTE_UV], element, i);
-        vertex->uv[i] = is_usable(value) ? value : 0;
+    for (size_t map = 0; map < MAP_COUNT; map++) {
+        for (size_t i = 0; submesh->has_uvs[map] && i < 2; i++) {
+            float value = column_number(&columns[ATTRIBUTE_UV + map], element, i);
+            vertex->uvs[map][i] = is_usable(value) ? value : 0;
+        }
     }
     return vector_is_usable(vertex->position) ||
            FAIL(error, EDAMAGED, "the position of vertex %zu is not finite", element);
@@ -124,18 +128,19 @@ static bool decode_triangles(RiftModel *model, const NifColumn *indices, Primiti
     return true;
 }
 
-bool submesh_decode(RiftModel *model, const NifColumn *columns, Primitive primitive,
-                    size_t bone_count, Submesh *submesh, Error *error)
+static bool decode_submesh(RiftModel *model, const NifColumn *columns, Primitive primitive,
+                           size_t bone_count, Submesh *submesh, Error *error)
 {
     size_t count = columns[ATTRIBUTE_POSITION].count;
     const NifColumn *weights = &columns[ATTRIBUTE_WEIGHTS];
-    *submesh = (Submesh){.vertex_count = count,
-                         .has_normals = columns[ATTRIBUTE_NORMAL].count >= count,
-                         .has_uvs = columns[ATTRIBUTE_UV].count >= count};
+    *submesh =
+        (Submesh){.vertex_count = count, .has_normals = columns[ATTRIBUTE_NORMAL].count >= count};
+    for (size_t map = 0; map < MAP_COUNT; map++)
+        submesh->has_uvs[map] = columns[ATTRIBUTE_UV + map].count >= count;
     if (bone_count &&
         (columns[ATTRIBUTE_BONES].count < count || (weights->data && weights->count < count)))
         return FAIL(error, EDAMAGED, "not all of its %zu vertices have bones and weights", count);
-    if (!model_count_elements(model, count, error))
+    if (!model_count_elements(model, COST_OF_SUBMESH + count, error))
         return false;
     submesh->vertices = object_alloc(model, count, sizeof *submesh->vertices);
     for (size_t i = 0; i < count; i++)
@@ -144,4 +149,15 @@ bool submesh_decode(RiftModel *model, const NifColumn *columns, Primitive primit
              !decode_influences(columns, i, bone_count, &submesh->vertices[i], error)))
             return false;
     return decode_triangles(model, &columns[ATTRIBUTE_CORNERS], primitive, submesh, error);
+}
+
+bool submesh_add(RiftModel *model, Mesh *mesh, const NifColumn *columns, Primitive primitive,
+                 Error *error)
+{
+    Submesh submesh;
+    if (!decode_submesh(model, columns, primitive, mesh->bone_count, &submesh, error))
+        return false;
+    if (submesh.corner_count)
+        APPEND(model, mesh->submeshes, mesh->submesh_count) = submesh;
+    return true;
 }

@@ -50,16 +50,10 @@ static void read_pose(Reader *reader, ClipTrack *track)
     float w = reader_f32(reader);
     Vector axis = read_vector(reader);
     pose->rotation = (Quaternion){w, axis.x, axis.y, axis.z};
-    pose->scale = reader_f32(reader);
+    pose->scale = vector_of(reader_f32(reader));
     track->posed = (vector_is_usable(pose->translation) ? PART_TRANSLATION : 0U) |
                    (quaternion_normalise(&pose->rotation) ? PART_ROTATION : 0U) |
-                   (is_usable(pose->scale) ? PART_SCALE : 0U);
-}
-
-static bool check_type(const Nif *nif, int32_t block, const char *type, Error *error)
-{
-    return nif_is(nif, block, type) ||
-           FAIL(error, EDAMAGED, "it refers to block %d, which is no %s", block, type);
+                   (is_usable(pose->scale.x) ? PART_SCALE : 0U);
 }
 
 static bool read_keys(const Nif *nif, Reader *reader, ClipTrack *track, Error *error)
@@ -68,7 +62,7 @@ static bool read_keys(const Nif *nif, Reader *reader, ClipTrack *track, Error *e
     if (block < 0 || reader->failed)
         return true;
     bool is_transform = track->kind == TRACK_TRANSFORM;
-    if (!check_type(nif, block, is_transform ? "NiTransformData" : "NiBoolData", error))
+    if (!nif_check_type(nif, block, is_transform ? "NiTransformData" : "NiBoolData", error))
         return false;
     Reader keys = nif_open(nif, block);
     if (is_transform) {
@@ -89,8 +83,8 @@ static bool read_keys(const Nif *nif, Reader *reader, ClipTrack *track, Error *e
 static bool find_points(const Nif *nif, int32_t data, int32_t basis, uint32_t handle, Curve *curve,
                         Error *error)
 {
-    if (!check_type(nif, data, "NiBSplineData", error) ||
-        !check_type(nif, basis, "NiBSplineBasisData", error))
+    if (!nif_check_type(nif, data, "NiBSplineData", error) ||
+        !nif_check_type(nif, basis, "NiBSplineBasisData", error))
         return false;
     Reader counts = nif_open(nif, basis), arrays = nif_open(nif, data);
     curve->count = reader_u32(&counts);
@@ -203,7 +197,7 @@ void track_apply(const ClipTrack *track, float time, Transform *transform)
     rotation_at(&track->rotation, time, &transform->rotation);
 
     if (curve_at(&track->scale, time, value))
-        transform->scale = value[0];
+        transform->scale = vector_of(value[0]);
     else if (track->posed & PART_SCALE)
         transform->scale = track->pose.scale;
 }

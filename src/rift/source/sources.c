@@ -151,7 +151,9 @@ static char *find_manifest(const char *path, bool is_folder, Error *error)
 
 static Claim claim_file(const char *path)
 {
-    return is_rift_resource(path) ? CLAIM_LOOSE_FILES : CLAIM_NONE;
+    if (is_creature_file(path))
+        return CLAIM_LOOSE_FILES;
+    return is_dds(path) ? CLAIM_MAYBE : CLAIM_NONE;
 }
 
 Claim rift_claim(const char *path)
@@ -162,6 +164,14 @@ Claim rift_claim(const char *path)
     if (manifest)
         return CLAIM_ARCHIVE;
     return is_folder ? claim_on_files(path, claim_file) : claim_file(path);
+}
+
+/* A model that is named alone still wears the textures that lie beside it. */
+static bool add_textures_beside(Store *store, const char *model, Error *error)
+{
+    SCOPED char *folder = path_parent(model);
+    Layer layer = {.kind = &folder_source, .path = folder, .shows = is_dds, .companion = true};
+    return store_add(store, layer, error);
 }
 
 bool rift_add_layers(Store *store, const char *path, Error *error)
@@ -179,5 +189,7 @@ bool rift_add_layers(Store *store, const char *path, Error *error)
         layer = (Layer){.kind = &install_source, .path = manifest, .guarded = true};
     else if (facts.is_folder)
         layer = (Layer){.kind = &folder_source, .path = path, .takes = any_name};
+    else if (has_extension(path, "NIF") && !add_textures_beside(store, path, error))
+        return false;
     return store_add(store, layer, error);
 }

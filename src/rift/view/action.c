@@ -1,6 +1,49 @@
 #include "action.h"
 
+#include "creaturefs/base/hash.h"
 #include "rift/format/naming.h"
+
+typedef struct {
+    Tree *tree;
+    Name kfb;
+} PlacesRequest;
+
+static void *list_groups(const void *context, Error *error)
+{
+    const PlacesRequest *request = context;
+    SCOPED Kfb *kfb = decoded_kfb(request->tree, request->kfb, error);
+    if (!kfb)
+        return NULL;
+    ClipPlaces *clips = NEW(ClipPlaces);
+    for (size_t i = 0; i < kfb->count; i++)
+        APPEND(clips, clips->items, clips->count) =
+            (ClipPlace){kfb->groups[i].id, kfb->groups[i].repeat, request->kfb, i};
+    return clips;
+}
+
+ClipPlaces *weapon_clips(Tree *tree, const RiftWeapon *weapon, Error *error)
+{
+    static const CacheType lists = {.build = list_groups};
+    if (weapon->loose)
+        return hold(weapon->loose);
+    uint64_t key = hash_pointer(store_version(tree->store, weapon->kfb), weapon->kfb);
+    return cache_obtain(tree->cache, &lists, key, &(PlacesRequest){tree, weapon->kfb}, error);
+}
+
+static bool find_place(Tree *tree, const RiftWeapon *weapon, const Key *key, ClipPlace *place,
+                       Error *error)
+{
+    SCOPED ClipPlaces *clips = weapon_clips(tree, weapon, error);
+    if (!clips)
+        return false;
+    for (size_t i = 0; i < clips->count; i++) {
+        *place = clips->items[i];
+        if ((uint32_t)place->id == key->action && place->repeat == key->flags)
+            return true;
+    }
+    return FAIL(error, ENOENT, "%s/%s: animation %d has gone", key->subject, key->weapon,
+                (int32_t)key->action);
+}
 
 RiftAction *action_of(Tree *tree, const Key *key, Error *error)
 {
@@ -8,64 +51,78 @@ RiftAction *action_of(Tree *tree, const Key *key, Error *error)
     if (!creature)
         return NULL;
     const RiftWeapon *weapon = rift_weapon(creature, key, error);
-    if (!weapon)
+    SCOPED RiftAction *action = NEW(RiftAction);
+    if (!weapon || !find_place(tree, weapon, key, &action->place, error))
         return NULL;
-    SCOPED Kfb *kfb = decoded_kfb(tree, weapon->kfb, error);
-    if (!kfb)
+    action->creature = creature;
+    action->model = rift_model_name(creature, key->variant);
+    if (weapon->loose)
+        return hold(action);
+    action->kfb =
+        object_adopt(action, kfb_with_group(tree, weapon->kfb, action->place.index, error));
+    if (!action->kfb)
         return NULL;
-    for (size_t i = 0; i < kfb->count; i++) {
-        const KfbGroup *group = &kfb->groups[i];
-        if ((uint32_t)group->id != key->action || group->repeat != key->flags)
-            continue;
-        RiftAction *action = NEW(RiftAction);
-        *action = (RiftAction){creature, weapon->kfb, object_adopt(action, hold(kfb)), i, group};
-        return action;
-    }
-    return FAIL_NULL(error, ENOENT, "%s: animation %d has gone", weapon->kfb, (int32_t)key->action);
+    action->group = &action->kfb->groups[action->place.index];
+    return hold(action);
 }
 
-Key action_key(Key weapon, const KfbGroup *group)
+Key action_key(Key weapon, const ClipPlace *place)
 {
-    weapon.action = (uint32_t)group->id;
-    weapon.flags = group->repeat;
+    weapon.action = (uint32_t)place->id;
+    weapon.flags = place->repeat;
     return weapon;
 }
 
-/* Returns the names that groups with different ids would share. */
-static Map *propose_names(const Kfb *kfb, const Kfm *kfm, Name stem, Name set, Strings *names)
+bool action_blame(const RiftAction *action, Error *error)
+{
+    if (action->kfb)
+        kfb_blame(action->kfb, action->place.index, error);
+    return FAIL_IN(error, "%s", action->place.file);
+}
+
+bool action_put_clip(const RiftAction *action, Bytes clip, Save *save, Error *error)
+{
+    Blob *content =
+        action->kfb ? kfb_with_clip(action->kfb, action->place.index, clip) : blob_copy(clip);
+    return save_put(save, action->place.file, content, error);
+}
+
+/* Returns the names that clips with different ids would share. */
+static Map *propose_names(const ClipPlaces *clips, const Kfm *kfm, Name stem, Name set,
+                          Strings *names)
 {
     SCOPED Map *first_users = map_new();
     Map *shared = map_new();
-    for (size_t i = 0; i < kfb->count; i++) {
-        const KfbGroup *group = &kfb->groups[i];
-        Name name = action_name(kfm_label(kfm, group->id), stem, set);
-        name = *name ? name : name_format("%d", group->id);
+    for (size_t i = 0; i < clips->count; i++) {
+        const ClipPlace *clip = &clips->items[i];
+        Name name = action_name(kfm_label(kfm, clip->id), stem, set);
+        name = *name ? name : name_format("%d", clip->id);
         APPEND(names, names->items, names->count) = name;
-        const KfbGroup *first = map_get(first_users, key_of(name));
+        const ClipPlace *first = map_get(first_users, key_of(name));
         if (!first)
-            map_put(first_users, key_of(name), group);
-        else if (first->id != group->id)
+            map_put(first_users, key_of(name), clip);
+        else if (first->id != clip->id)
             map_put(shared, key_of(name), name);
     }
     return shared;
 }
 
 Strings *action_names(Tree *tree, const RiftCreature *creature, const RiftWeapon *weapon,
-                      const Kfb *kfb, Error *error)
+                      const ClipPlaces *clips, Error *error)
 {
     SCOPED Kfm *kfm = kfm_if_sound(tree, creature->kfm, error);
     if (!kfm && is_unreadable(error))
         return NULL;
     Strings *names = NEW(Strings);
-    SCOPED Map *shared = propose_names(kfb, kfm, creature->stem, weapon->set, names);
+    SCOPED Map *shared = propose_names(clips, kfm, creature->stem, weapon->set, names);
     SCOPED Map *taken = map_new();
-    for (size_t i = 0; i < kfb->count; i++) {
-        const KfbGroup *group = &kfb->groups[i];
+    for (size_t i = 0; i < clips->count; i++) {
+        const ClipPlace *clip = &clips->items[i];
         Name wanted = names->items[i];
         if (map_get(shared, key_of(wanted)))
-            wanted = name_format("%s-%d", wanted, group->id);
+            wanted = name_format("%s-%d", wanted, clip->id);
         Name name = wanted;
-        for (unsigned number = MAX(group->repeat + 1U, 2); map_get(taken, key_of(name)); number++)
+        for (unsigned number = MAX(clip->repeat + 1U, 2); map_get(taken, key_of(name)); number++)
             name = name_format("%s-%u", wanted, number);
         map_put(taken, key_of(name), name);
         names->items[i] = name;
@@ -73,22 +130,22 @@ Strings *action_names(Tree *tree, const RiftCreature *creature, const RiftWeapon
     return names;
 }
 
-RiftModel *model_if_sound(Tree *tree, const RiftCreature *creature, Name parts, Error *error)
+RiftModel *model_if_sound(Tree *tree, ModelName name, ModelLoader load, Error *error)
 {
-    if (!creature->model)
-        return FAIL_NULL(error, ENOENT, "%s has no model", creature->stem);
-    RiftModel *model = decoded_model(tree, creature->model, parts, error);
+    if (!name.file)
+        return FAIL_NULL(error, ENOENT, "the creature has no model");
+    RiftModel *model = load(tree, name, error);
     if (!model)
         leave_out(error);
     return model;
 }
 
-Rig *action_rig(Tree *tree, const RiftAction *action, Name parts, Error *error)
+Rig *action_rig(Tree *tree, const RiftAction *action, ModelLoader load, Error *error)
 {
-    SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, error);
+    SCOPED Clip *clip = decoded_clip(tree, action->place.file, action->place.index, error);
     if (!clip)
         return NULL;
-    SCOPED RiftModel *model = model_if_sound(tree, action->creature, parts, error);
+    SCOPED RiftModel *model = model_if_sound(tree, action->model, load, error);
     if (!model && is_unreadable(error))
         return NULL;
     return rig_new(model, clip);

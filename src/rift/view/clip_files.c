@@ -4,6 +4,7 @@
 #include "creaturefs/base/hash.h"
 #include "model_files.h"
 #include "rift/gltf/gltf.h"
+#include "textures.h"
 
 /* sequence.nif */
 
@@ -12,7 +13,7 @@ static Blob *read_clip(Tree *tree, const Node *node, Error *error)
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
     if (!action)
         return NULL;
-    return decoded_payload(tree, action->file, action->index, error);
+    return decoded_payload(tree, action->place.file, action->place.index, error);
 }
 
 /* The stated size may be wrong, so the clip is inflated. One that is damaged can be saved over. */
@@ -21,9 +22,11 @@ static bool stat_clip(Tree *tree, const Node *node, Facts *facts, Error *error)
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
     if (!action)
         return false;
+    if (!action->kfb)
+        return resource_facts(tree, action->place.file, facts, error);
     facts->stamp = hash_bytes(0, action->group->stored);
-    facts->writable = store_can_save(tree->store, action->file);
-    SCOPED Blob *clip = decoded_payload(tree, action->file, action->index, error);
+    facts->writable = store_can_save(tree->store, action->place.file);
+    SCOPED Blob *clip = decoded_payload(tree, action->place.file, action->place.index, error);
     if (!clip)
         return false;
     facts->size = clip->size;
@@ -35,7 +38,7 @@ static bool save_clip(Tree *tree, const Node *node, Save *save, Error *error)
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
     if (!action)
         return false;
-    SCOPED Blob *old = decoded_payload(tree, action->file, action->index, error);
+    SCOPED Blob *old = decoded_payload(tree, action->place.file, action->place.index, error);
     if (!old && is_unreadable(error))
         return false;
     /* An unchanged clip is left alone, since compressing it again could give other bytes. */
@@ -45,11 +48,10 @@ static bool save_clip(Tree *tree, const Node *node, Save *save, Error *error)
         return false;
     SCOPED Blob *content = blob_copy(save->content);
     Error unread;
-    SCOPED Clip *clip = clip_read(content, &unread);
+    SCOPED Clip *clip = clip_read(content, 0, &unread);
     if (!clip)
         save_warn(save, "saved, but it cannot be shown: %s", unread.text);
-    Blob *kfb = kfb_with_clip(action->kfb, action->index, save->content);
-    return save_put(save, action->file, kfb, error);
+    return action_put_clip(action, save->content, save, error);
 }
 
 const NodeKind clip_file = {
@@ -71,7 +73,7 @@ static bool stat_triggers(Tree *tree, const Node *node, Facts *facts, Error *err
     if (!action)
         return false;
     *facts = (Facts){action->group->triggers.size, hash_bytes(0, action->group->triggers),
-                     store_can_save(tree->store, action->file)};
+                     store_can_save(tree->store, action->place.file)};
     return true;
 }
 
@@ -80,8 +82,8 @@ static bool save_triggers(Tree *tree, const Node *node, Save *save, Error *error
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
     if (!action)
         return false;
-    Blob *kfb = kfb_with_triggers(action->kfb, action->index, save->content);
-    return save_put(save, action->file, kfb, error);
+    Blob *kfb = kfb_with_triggers(action->kfb, action->place.index, save->content);
+    return save_put(save, action->place.file, kfb, error);
 }
 
 const NodeKind triggers_file = {
@@ -114,18 +116,19 @@ static Blob *read_clip_ini(Tree *tree, const Node *node, Error *error)
     if (!kfm && is_unreadable(error))
         return NULL;
     /* Damage to the clip is logged when its folder is listed. */
-    SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, error);
+    SCOPED Clip *clip = decoded_clip(tree, action->place.file, action->place.index, error);
     if (!clip && is_unreadable(error))
         return NULL;
-    Bytes label = kfm_label(kfm, action->group->id);
+    Bytes label = kfm_label(kfm, action->place.id);
     if (!label.size && clip)
         label = clip->name;
     Blob *text = blob_new();
-    blob_printf(text, "; About this animation. Read only: save sequence.nif to change it.\n"
-                      "[sequence]\n");
-    ini_put(text, "id", "%d", action->group->id);
+    blob_printf(
+        text, "; About this animation. Read only: save sequence.glb or sequence.nif to change it.\n"
+              "[sequence]\n");
+    ini_put(text, "id", "%d", action->place.id);
     ini_put(text, "name", "%.*s", WHOLE(label));
-    ini_put(text, "file", "%s", action->file);
+    ini_put(text, "file", "%s", action->place.file);
     if (clip)
         print_clip(text, clip);
     return text;
@@ -140,18 +143,18 @@ static Blob *read_clip_gltf(Tree *tree, const Node *node, Error *error)
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
     if (!action)
         return NULL;
-    SCOPED Rig *rig = action_rig(tree, action, node->key.variant, error);
+    SCOPED Rig *rig = action_rig(tree, action, textured_model, error);
     if (!rig)
         return NULL;
     SCOPED Kfm *kfm = kfm_if_sound(tree, action->creature->kfm, error);
     if (!kfm && is_unreadable(error))
         return NULL;
-    Name title = name_for_tree(kfm_label(kfm, action->group->id), true);
+    Name title = name_for_tree(kfm_label(kfm, action->place.id), true);
     if (!*title)
-        title = name_format("%s_%d", node->key.subject, action->group->id);
-    Blob *gltf = gltf_write(rig, up_axis(tree), title, error);
+        title = name_format("%s_%d", node->key.subject, action->place.id);
+    Blob *gltf = gltf_write(rig, up_axis(tree), title, tree->cache, error);
     if (!gltf)
-        return FAIL_IN_NULL(error, "%s", action->file);
+        return FAIL_IN_NULL(error, "%s", action->place.file);
     return gltf;
 }
 

@@ -2,6 +2,7 @@
 
 #include "action.h"
 #include "rift/gltf/gltf.h"
+#include "textures.h"
 
 bool check_saved_nif(Save *save, Error *error)
 {
@@ -14,25 +15,27 @@ bool check_saved_nif(Save *save, Error *error)
     return nif;
 }
 
-static Name model_name(Tree *tree, const Node *node, Error *error)
+/* Its `file` is NULL after an error. */
+static ModelName model_name(Tree *tree, const Node *node, Error *error)
 {
     const RiftCreature *creature = rift_creature(tree, &node->key, error);
     if (!creature)
-        return NULL;
-    if (!creature->model)
-        return FAIL_NULL(error, ENOENT, "the model of %s has gone", node->key.subject);
-    return creature->model;
+        return (ModelName){0};
+    ModelName name = rift_model_name(creature, node->key.variant);
+    if (!name.file)
+        error_set(error, ENOENT, "the model of %s has gone", node->key.subject);
+    return name;
 }
 
 static bool stat_model(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
-    Name name = model_name(tree, node, error);
+    Name name = model_name(tree, node, error).file;
     return name && resource_facts(tree, name, facts, error);
 }
 
 static Blob *read_model(Tree *tree, const Node *node, Error *error)
 {
-    Name name = model_name(tree, node, error);
+    Name name = model_name(tree, node, error).file;
     if (!name)
         return NULL;
     return store_read(tree->store, name, error);
@@ -40,7 +43,7 @@ static Blob *read_model(Tree *tree, const Node *node, Error *error)
 
 static bool save_model(Tree *tree, const Node *node, Save *save, Error *error)
 {
-    Name name = model_name(tree, node, error);
+    Name name = model_name(tree, node, error).file;
     if (!name || !check_saved_nif(save, error))
         return false;
     Blob *content = blob_copy(save->content);
@@ -56,14 +59,14 @@ const NodeKind model_file = {
 
 static Blob *read_model_gltf(Tree *tree, const Node *node, Error *error)
 {
-    Name name = model_name(tree, node, error);
-    if (!name)
+    ModelName name = model_name(tree, node, error);
+    if (!name.file)
         return NULL;
-    SCOPED RiftModel *model = decoded_model(tree, name, node->key.variant, error);
+    SCOPED RiftModel *model = textured_model(tree, name, error);
     if (!model)
         return NULL;
     SCOPED Rig *rig = rig_new(model, NULL);
-    return gltf_write(rig, up_axis(tree), node->key.subject, error);
+    return gltf_write(rig, up_axis(tree), node->key.subject, tree->cache, error);
 }
 
 const NodeKind model_gltf_file = {.read = read_model_gltf};

@@ -3,6 +3,7 @@
 #include "action.h"
 #include "creaturefs/base/hash.h"
 #include "rift/draw/render.h"
+#include "textures.h"
 
 #define FRAME_MILLISECONDS (1000.0 / FRAMES_PER_SECOND)
 #define PORTRAIT_SIDE 7 /* se */
@@ -16,16 +17,15 @@ typedef struct {
 
 bool rift_sprite_context(Tree *tree, const SpriteName *name, uint64_t *hash, Error *error)
 {
-    (void)error;
-    *hash = model_version(tree, name->with, name->variant);
-    return true;
+    return textured_version(tree, (ModelName){name->with, name->variant}, hash, error);
 }
 
 static void *build_rendering(const void *context, Error *error)
 {
     const RenderRequest *request = context;
     const SpriteName *name = request->name;
-    SCOPED RiftModel *model = decoded_model(request->tree, name->with, name->variant, error);
+    SCOPED RiftModel *model =
+        textured_model(request->tree, (ModelName){name->with, name->variant}, error);
     if (!model)
         return NULL;
     SCOPED Clip *clip = NULL;
@@ -43,8 +43,10 @@ Sprite *rift_open_sprite(Tree *tree, const SpriteName *name, const Blob *content
 {
     static const CacheType renderings = {.build = build_rendering};
     (void)content;
-    uint64_t files = hash_mix(store_version(tree->store, name->file),
-                              model_version(tree, name->with, name->variant));
+    uint64_t model;
+    if (!rift_sprite_context(tree, name, &model, error))
+        return NULL;
+    uint64_t files = hash_mix(store_version(tree->store, name->file), model);
     SCOPED Rendering *rendering = cache_obtain(
         tree->cache, &renderings, hash_mix(files, name->item), &(RenderRequest){tree, name}, error);
     if (!rendering)
@@ -64,11 +66,11 @@ static bool build_clip(Tree *tree, const Key *key, Purpose purpose, Sequence *se
     SCOPED RiftAction *action = action_of(tree, key, error);
     if (!action)
         return false;
-    SCOPED Clip *clip = decoded_clip(tree, action->file, action->index, error);
+    SCOPED Clip *clip = decoded_clip(tree, action->place.file, action->place.index, error);
     if (!clip)
         return false;
-    SpriteName name = {action->file, action->creature->model, key->variant, (uint32_t)action->index,
-                       key->side};
+    SpriteName name = {action->place.file, action->model.file, action->model.parts,
+                       (uint32_t)action->place.index, key->side};
     if (!name.with)
         return FAIL(error, ENOENT, "the model of %s has gone", key->subject);
     SCOPED Sprite *sprite = tree_sprite(tree, name, error);
@@ -116,16 +118,17 @@ static bool add_resting_frame(Tree *tree, const RiftCreature *creature, SpriteNa
     if (!creature->weapon_count)
         return FAIL(error, ENOENT, "%s has no animations", creature->stem);
     const RiftWeapon *weapon = &creature->weapons[0];
-    SCOPED Kfb *kfb = decoded_kfb(tree, weapon->kfb, error);
-    if (!kfb)
+    SCOPED ClipPlaces *clips = weapon_clips(tree, weapon, error);
+    if (!clips)
         return false;
-    SCOPED Strings *names = action_names(tree, creature, weapon, kfb, error);
+    SCOPED Strings *names = action_names(tree, creature, weapon, clips, error);
     if (!names)
         return false;
-    name.file = weapon->kfb;
-    name.item = (uint32_t)find_resting_action(names);
-    if (name.item == names->count)
-        return FAIL(error, ENOENT, "%s: no animation sounds like standing still", weapon->kfb);
+    size_t resting = find_resting_action(names);
+    if (resting == names->count)
+        return FAIL(error, ENOENT, "%s: no animation sounds like standing still", creature->stem);
+    name.file = clips->items[resting].file;
+    name.item = (uint32_t)clips->items[resting].index;
     return add_first_frame(tree, name, sequence, error);
 }
 
@@ -136,10 +139,11 @@ static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence
     const RiftCreature *creature = rift_creature(tree, key, error);
     if (!creature)
         return false;
-    SCOPED RiftModel *model = model_if_sound(tree, creature, key->variant, error);
+    ModelName name = rift_model_name(creature, key->variant);
+    SCOPED RiftModel *model = model_if_sound(tree, name, decoded_model, error);
     if (!model)
         return !is_unreadable(error);
-    const SpriteName stored = {creature->model, creature->model, key->variant, 0, PORTRAIT_SIDE};
+    const SpriteName stored = {name.file, name.file, name.parts, 0, PORTRAIT_SIDE};
     if (add_resting_frame(tree, creature, stored, sequence, error))
         return true;
     /* The model is shown as it is stored instead. Damage is logged when its folder is listed. */

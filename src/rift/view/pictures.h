@@ -1,7 +1,7 @@
 /* Rendered frames as sequences and sprites.
  *
- * A sprite's `file` and `item` are a KFB and a group, `with` and `variant` a model and its parts,
- * and `view` a side. For a model with no clip, `file` is the model too. */
+ * A sprite's `file` and `item` say where a clip is (ClipPlace), `with` and `variant` a model and
+ * its parts, and `view` a side. For a model with no clip, `file` is the model too. */
 #pragma once
 
 #include "creaturefs/tree/game.h"
