@@ -123,13 +123,17 @@ static bool is_either(const char *word, const char *one, const char *other)
 static bool take_option(Arguments *arguments, char ***next, Error *error)
 {
     const char *word = *(*next)++;
-    if (is_either(word, "-o", "--only") && !**next)
+    if ((is_either(word, "-o", "--only") || strcmp(word, "--name") == 0) && !**next)
         return FAIL(error, EINVAL, "%s needs a value", word);
     if (strncmp(word, "-o", 2) == 0)
         return set_options(arguments, word[2] ? word + 2 : *(*next)++, error);
     if (strcmp(word, "--only") == 0 || strncmp(word, "--only=", 7) == 0)
         APPEND(arguments, arguments->globs, arguments->glob_count) =
             word[6] ? word + 7 : *(*next)++;
+    else if (strcmp(word, "--name") == 0 || strncmp(word, "--name=", 7) == 0)
+        arguments->name = word[6] ? word + 7 : *(*next)++;
+    else if (strcmp(word, "--dry-run") == 0)
+        arguments->dry_run = true;
     else if (is_either(word, "-d", "--debug"))
         return set_options(arguments, "debug", error);
     else if (is_either(word, "-f", "--foreground"))

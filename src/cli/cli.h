@@ -26,7 +26,9 @@ typedef struct {
     Setting *settings;
     StoreOptions store; /* the command sets its sources */
     Blob *fuse_options;
-    bool foreground, quiet, all, strict, help, version;
+    const char *name; /* --name */
+    const Game *game; /* set by a command whose sources cannot tell it */
+    bool dry_run, foreground, quiet, all, strict, help, version;
 } Arguments;
 
 Arguments *arguments_parse(char **words, Error *error);
@@ -55,6 +57,15 @@ const char *mount_writing(const char *source);
 bool job_run(Arguments *arguments, const Subject *subject, const Job *job, const Strings *words,
              Error *error);
 void report_print(Blob *report);
+
+/* import.c */
+extern const Job import_job, clone_job;
+
+/* new_source.c. An object. Dropping it takes a source away again that has got nothing. */
+typedef struct NewSource NewSource;
+
+/* Makes the last SOURCE if it does not exist, for the game that the `folder` to import is of. */
+NewSource *new_source_if_needed(Arguments *arguments, const char *folder, Error *error);
 
 /* workers.c: does items 0 to count - 1 on every core, with a progress line on a terminal. Workers
  * are processes, so each has all state to itself; what they log reaches our log. */
@@ -85,6 +96,8 @@ bool command_open(Arguments *arguments, Error *error);
 bool command_unmount(Arguments *arguments, Error *error);
 bool command_sync(Arguments *arguments, Error *error);
 bool command_export(Arguments *arguments, Error *error);
+bool command_import(Arguments *arguments, Error *error);
+bool command_clone(Arguments *arguments, Error *error);
 bool command_check(Arguments *arguments, Error *error);
 bool command_log(Arguments *arguments, Error *error);
 bool command_undo(Arguments *arguments, Error *error);

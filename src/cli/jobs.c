@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-const Job *const known_jobs[] = {NULL};
+const Job *const known_jobs[] = {&import_job, &clone_job, NULL};
 
 static bool is_related(const char *path, const char *other)
 {
@@ -78,7 +78,8 @@ void report_print(Blob *report)
 
 static bool run_alone(Arguments *arguments, const Job *job, const JobCall *call, Error *error)
 {
-    const Game *game = game_of_sources(&arguments->store, error);
+    const Game *game =
+        arguments->game ? arguments->game : game_of_sources(&arguments->store, error);
     if (!game)
         return false;
     SCOPED Tree *tree = tree_open(game, &arguments->store, error);

@@ -11,10 +11,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#define HELP_COLUMN 56
+
 enum {
     TAKES_FUSE_OPTIONS = 1,
     TAKES_ONLY = 2,
     TAKES_ALL = 4,
+    TAKES_DRY_RUN = 16,
+    TAKES_NAME = 32,
     TAKES_STRICT = 64,
     /* The first release took this command's word for a SOURCE. */
     YIELDS_TO_SOURCE = 256,
@@ -38,6 +42,10 @@ static const Command commands[] = {
     {"sync", "sync MOUNTPOINT", "finish pending repacks", 1, 1, 0, command_sync},
     {"export", "export [--only GLOB] SOURCE... DIR", "write the tree as plain files", 2, SIZE_MAX,
      TAKES_ONLY, command_export},
+    {"import", "import [--dry-run] DIR MOUNTPOINT|SOURCE...", "make the game match a plain tree", 2,
+     SIZE_MAX, TAKES_DRY_RUN | YIELDS_TO_SOURCE, command_import},
+    {"clone", "clone [--name NAME] OLD NEW-ID MOUNTPOINT|SOURCE...", "copy a creature", 3, SIZE_MAX,
+     TAKES_NAME | YIELDS_TO_SOURCE, command_clone},
     {"check", "check [--strict] SOURCE...", "name what is damaged, or would not play", 1, SIZE_MAX,
      TAKES_STRICT, command_check},
     {"log", "log MOUNTPOINT|SOURCE", "list the changes made, newest first", 1, SIZE_MAX, 0,
@@ -51,8 +59,14 @@ static void print_help(void)
 {
     puts("Mounts a game's archives as folders of PNG, INI and NIF files. Saving one repacks the "
          "archive.\n\nUsage:");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        printf("  creaturefs %-42s %s\n", commands[i].usage, commands[i].help);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        int width = printf("  creaturefs %s", commands[i].usage);
+        if (width >= HELP_COLUMN) {
+            putchar('\n');
+            width = 0;
+        }
+        printf("%*s%s\n", HELP_COLUMN - width, "", commands[i].help);
+    }
     puts("\nA SOURCE is a game's folder, one archive, a mod's folder or one loose file. A later "
          "one hides\n"
          "an earlier one's resources.\n\n"
@@ -135,6 +149,8 @@ static bool check_usage(const Command *command, Arguments *arguments, Error *err
                 (!arguments->foreground || command->takes & TAKES_FUSE_OPTIONS) &&
                 (!arguments->glob_count || command->takes & TAKES_ONLY) &&
                 (!arguments->strict || command->takes & TAKES_STRICT) &&
+                (!arguments->dry_run || command->takes & TAKES_DRY_RUN) &&
+                (!arguments->name || command->takes & TAKES_NAME) &&
                 (!arguments->all || command->takes & TAKES_ALL);
     return fits || FAIL(error, EINVAL, "usage: creaturefs %s", command->usage);
 }

@@ -1,4 +1,5 @@
 """The benchmark: `make bench`, or `make bench ONLY="browse saves"`. docs/speed.md gives its method."""
+import itertools
 import os
 import platform
 import shutil
@@ -229,6 +230,55 @@ def containers(work):
         report(container, f"{seconds:.2f} s, {peak:.0f} MB")
 
 
+def write_renders(folder, steps):
+    """A creature of shaded RGBA pictures of 128 by 128 pixels: `steps` for each of 100 animations."""
+    (folder / "default").mkdir(parents=True)
+    (folder / "creature.ini").write_text("[creature]\nid=mnew\nscheme=monster\n")
+    shade = Image.radial_gradient("L")
+    actions = "walk stance stand get-hit die twitch attack-1 attack-2 attack-3 attack-4 attack-5 spell cast".split()
+    places = itertools.product(actions, "s ssw sw wsw w wnw nw nnw n".split())
+    for number, place in enumerate(itertools.islice(places, 100)):
+        (animation := folder.joinpath("default", *place)).mkdir(parents=True)
+        for step in range(steps):
+            ball = shade.resize((40 + step % 20, 50 + number % 12))
+            body = ImageOps.colorize(ball, (250, 100 + number, 40 + 2 * step), (30, 20, 90))
+            picture = Image.new("RGBA", (128, 128))
+            picture.paste(body, (30 + step // 20, 2), ball.point(lambda far: 255 * (far < 170)))
+            picture.save(animation / f"{step + 1}.png")
+
+
+def quantise_with_pillow(folder):
+    began = time.perf_counter()
+    for path in folder.rglob("*.png"):
+        Image.open(path).quantize(256)
+    return time.perf_counter() - began
+
+
+def imports(work):
+    """Importing an export of 8 generated monsters, and new creatures from RGBA renders"""
+    def export_and_import():
+        shutil.rmtree(work / "tree", ignore_errors=True)
+        export = timed(f"{PROGRAM} export game tree", work)
+        edited = next((work / "tree").glob("*/default/walk/s/000.png"))
+        ImageOps.mirror(Image.open(edited)).save(edited)
+        return timed(f"{PROGRAM} import tree game 2> /dev/null | grep -q changed", work) / export,
+
+    def make_creature(art):
+        shutil.rmtree(work / "mod", ignore_errors=True)
+        seconds = timed(f"/usr/bin/time -f %M -o peak {PROGRAM} import {art} mod > /dev/null 2>&1", work)
+        return seconds, int((work / "peak").read_text()) / 1024
+
+    infinity_games.monsters(work / "game", 8)
+    ratio, = medians(export_and_import)
+    report("a whole export with one edit", f"{ratio:.2f} times the export", "at most 2", ratio <= 2)
+    write_renders(work / "small/newt", 10)
+    ours, pillow = medians(lambda: (make_creature("small")[0], quantise_with_pillow(work / "small")))
+    report("1,000 pictures", f"{ours:.2f} s, Pillow {pillow:.2f} s", "no slower", ours <= pillow)
+    write_renders(work / "large/newt", 100)
+    seconds, peak = make_creature("large")
+    report("10,000 pictures", f"{seconds:.1f} s, {peak:.0f} MB", "at most 256 MB", peak <= 256)
+
+
 def first_look(work, what, game, options="rw"):
     mounting, listing, peak = medians(
         lambda: (mount_time(work, game, options=options), *walk(work, game, "ls -l > /dev/null", options))
@@ -264,7 +314,7 @@ def main(chosen):
         "",
     )
     print(f"{len(os.sched_getaffinity(0))} cores, {model or platform.machine()}, Linux {platform.release()}")
-    for part in (browse, browse_real, saves, scale, character, containers, whole_game_real, install):
+    for part in (browse, browse_real, saves, scale, character, containers, imports, whole_game_real, install):
         if chosen and part.__name__ not in chosen:
             continue
         print(f"{part.__name__}: {part.__doc__}", flush=True)

@@ -14,7 +14,7 @@ typedef struct {
     bool is_mirror;    /* the game draws it from the opposite side's frames */
 } Place;
 
-/* An object. */
+/* An object. An action's orientations are in the order of a sheet's rows. */
 typedef struct {
     Place *places;
     size_t count;

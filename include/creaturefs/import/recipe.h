@@ -17,11 +17,12 @@ typedef struct Animation {
     const struct Animation *original;
     size_t first;
     bool is_mirrored;
-    const struct Reel *reel;
+    const struct Strip *strip;
+    struct Workings *workings;
 } Animation;
 
-/* Placed around the ground point, and flipped if `is_mirrored`. Errors name the file. Do not alter
- * the picture, since the next caller may be given the same one. */
+/* A hold on it, placed around the ground point, and flipped if `is_mirrored`. Errors name the file.
+ * Do not alter the picture, since the next caller may be given the same one. */
 const Picture *animation_picture(const Animation *animation, size_t step, Error *error);
 
 /* An object. */
@@ -40,7 +41,7 @@ typedef struct {
      * and those that it shows read only unless they are byte for byte what it shows. */
     Animation *animations;
     size_t animation_count;
-    struct Notes *notes;
+    struct Workings *workings;
 } Recipe;
 
 /* One that is given. Borrowed, or NULL. */
