@@ -11,12 +11,25 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* An object: a File on disk. */
+typedef struct OpenFile {
+    File file;
+    struct stat status;
+    LIST_ENTRY(OpenFile) links;
+} OpenFile;
+
+static LIST_HEAD(, OpenFile) open_files;
+
 static void close_file(void *object)
 {
-    close(((File *)object)->descriptor);
+    OpenFile *opened = object;
+    LIST_REMOVE(opened, links);
+    if (opened->file.descriptor >= 0)
+        close(opened->file.descriptor);
 }
 
 /* Without O_NONBLOCK a named pipe in a mod's folder would hang us. */
@@ -26,16 +39,17 @@ static File *file_of(int descriptor, const char *path, Error *error)
 {
     if (descriptor < 0)
         return FAIL_ERRNO_NULL(error, "%s", path);
-    SCOPED File *file = NEW(File);
+    OpenFile *opened = NEW(OpenFile);
+    LIST_INSERT_HEAD(&open_files, opened, links);
+    SCOPED File *file = &opened->file;
     file->descriptor = descriptor;
     file->path = object_adopt(file, text_format("%s", path));
     object_on_destroy(file, close_file);
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
+    if (fstat(descriptor, &opened->status) != 0)
         return FAIL_ERRNO_NULL(error, "%s", path);
-    if (!S_ISREG(status.st_mode))
+    if (!S_ISREG(opened->status.st_mode))
         return FAIL_NULL(error, EINVAL, "%s: not a regular file", path);
-    file->size = (uint64_t)status.st_size;
+    file->size = (uint64_t)opened->status.st_size;
     return hold(file);
 }
 
@@ -47,6 +61,44 @@ File *file_open(const char *path, Error *error)
 File *file_open_in(int folder, const char *path, Error *error)
 {
     return file_of(openat(folder, path_base(path), READING_FLAGS | O_NOFOLLOW), path, error);
+}
+
+File *file_open_no_link(const char *path, Error *error)
+{
+    return file_of(open(path, READING_FLAGS | O_NOFOLLOW), path, error);
+}
+
+void file_let_go(const char *path)
+{
+    struct stat status = {0};
+    bool is_known = stat(path, &status) == 0;
+    for (OpenFile *opened = LIST_FIRST(&open_files); opened; opened = LIST_NEXT(opened, links)) {
+        bool is_same = is_known && opened->status.st_dev == status.st_dev &&
+                       opened->status.st_ino == status.st_ino;
+        if (opened->file.descriptor >= 0 && (is_same || strcmp(opened->file.path, path) == 0)) {
+            close(opened->file.descriptor);
+            opened->file.descriptor = -1;
+        }
+    }
+}
+
+/* -1 after a failure. */
+static int file_descriptor(const File *file, Error *error)
+{
+    if (file->descriptor >= 0)
+        return file->descriptor;
+    OpenFile *opened = (OpenFile *)file;
+    SCOPED OpenFile *again = (OpenFile *)file_open(file->path, error);
+    if (!again)
+        return -1;
+    if (again->file.size != file->size ||
+        time_from(again->status.st_mtim) != time_from(opened->status.st_mtim)) {
+        error_set(error, ESTALE, "%s: it has just been replaced", file->path);
+        return -1;
+    }
+    opened->file.descriptor = again->file.descriptor;
+    again->file.descriptor = -1;
+    return opened->file.descriptor;
 }
 
 static bool check_range(const File *file, uint64_t offset, uint64_t size, Error *error)
@@ -63,9 +115,11 @@ bool file_read_into(const File *file, uint64_t offset, void *target, size_t size
         return false;
     if (file->read)
         return file->read(file, offset, target, size, error);
+    int descriptor = file_descriptor(file, error);
+    if (descriptor < 0)
+        return false;
     for (size_t done = 0; done < size;) {
-        ssize_t got =
-            pread(file->descriptor, (char *)target + done, size - done, (off_t)(offset + done));
+        ssize_t got = pread(descriptor, (char *)target + done, size - done, (off_t)(offset + done));
         if (got < 0 && errno != EINTR)
             return FAIL_ERRNO(error, "%s: offset %" PRIu64, file->path, offset + done);
         if (got == 0)
@@ -128,6 +182,14 @@ bool file_create(const char *path, Bytes bytes, bool durable, Error *error)
         return true;
     unlink(path);
     return false;
+}
+
+bool file_sync(const char *path, Error *error)
+{
+    SCOPED File *file = file_open(path, error);
+    SCOPED char *folder = path_parent(path);
+    return file && (fsync(file->descriptor) == 0 || FAIL_ERRNO(error, "%s", path)) &&
+           folder_sync(folder, error);
 }
 
 bool file_examine(const char *path, FileFacts *facts, Error *error)

@@ -90,6 +90,15 @@ char *path_resolve(const char *path, Error *error)
     return text_format("%s", done->size ? blob_text(done) : "/");
 }
 
+char *path_resolve_folder(const char *path, Error *error)
+{
+    SCOPED char *parent = path_parent(path);
+    SCOPED char *folder = path_resolve(parent, error);
+    if (!folder)
+        return NULL;
+    return path_join(folder, path_base(path));
+}
+
 bool path_is_within(const char *path, const char *folder)
 {
     size_t length = strlen(folder);

@@ -39,8 +39,11 @@ Tree *arguments_open_tree(Arguments *arguments, size_t count, Error *error);
 /* Resolves a mount point or export folder, and refuses one inside or above a source. */
 char *arguments_destination(const Arguments *arguments, const char *what, Error *error);
 
-/* jobs.c */
+/* known_jobs.c */
 extern const Job *const known_jobs[]; /* ends with NULL */
+extern const Job log_job, travel_job, remove_job;
+
+/* jobs.c */
 
 /* What a command's MOUNTPOINT|SOURCE... stands for. */
 typedef struct {
@@ -101,4 +104,6 @@ bool command_clone(Arguments *arguments, Error *error);
 bool command_check(Arguments *arguments, Error *error);
 bool command_log(Arguments *arguments, Error *error);
 bool command_undo(Arguments *arguments, Error *error);
+bool command_redo(Arguments *arguments, Error *error);
+bool command_remove(Arguments *arguments, Error *error);
 bool command_demo(Arguments *arguments, Error *error);

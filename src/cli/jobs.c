@@ -9,8 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const Job *const known_jobs[] = {&import_job, &clone_job, NULL};
-
 static bool is_related(const char *path, const char *other)
 {
     return path_is_within(path, other) || path_is_within(other, path);

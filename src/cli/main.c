@@ -50,8 +50,12 @@ static const Command commands[] = {
      TAKES_STRICT, command_check},
     {"log", "log MOUNTPOINT|SOURCE", "list the changes made, newest first", 1, SIZE_MAX, 0,
      command_log},
-    {"undo", "undo [--all] MOUNTPOINT|SOURCE", "take back the last change, or all", 1, SIZE_MAX,
+    {"undo", "undo [NUMBER | --all] MOUNTPOINT|SOURCE", "take back a change, or all", 1, SIZE_MAX,
      TAKES_ALL, command_undo},
+    {"redo", "redo MOUNTPOINT|SOURCE", "bring back what the last undo took", 1, SIZE_MAX,
+     YIELDS_TO_SOURCE, command_redo},
+    {"remove", "remove RESOURCE MOUNTPOINT|SOURCE...", "take a resource out of the game", 2,
+     SIZE_MAX, YIELDS_TO_SOURCE, command_remove},
     {"demo", "demo DIR", "write small invented games into DIR", 1, 1, 0, command_demo},
 };
 

@@ -179,7 +179,7 @@ typedef struct {
 static bool add_entry(Contents *contents, const char *name, Blob *content)
 {
     APPEND(contents, contents->entries, contents->count) =
-        (AggChange){name_of(name), object_adopt(contents, content), NULL};
+        (AggChange){name_of(name), object_adopt(contents, content), .twin = NULL};
     return content != NULL;
 }
 

@@ -98,6 +98,7 @@ typedef struct {
     uint64_t at, removed;
     size_t entry;
     const Blob *content;
+    size_t row; /* of the entry, among the old and the new together */
 } Splice;
 
 /* An object. */
@@ -105,6 +106,7 @@ typedef struct {
     const Agg *old;
     AggEntry *entries;         /* the old ones, then the added */
     const AggChange **changes; /* for each of those, or NULL */
+    size_t *order;             /* of those in the table */
     size_t count, kept_count;
     Splice *splices;
     size_t splice_count;
@@ -130,31 +132,102 @@ static bool stands_alone(const Rewrite *rewrite, const AggEntry *entry, const Ag
     return alone;
 }
 
-static bool add_entry(Rewrite *rewrite, Name name, Error *error)
+static AggSeat seat_of(const Agg *agg, const AggEntry *entry)
 {
-    if (!agg_check_new_name(name, error))
+    AggSeat seat = {true, .hash = entry->hash,
+                    .row_above = entry > agg->entries ? entry[-1].hash : 0};
+    memcpy(seat.spelling, entry->spelling, AGG_NAME_SIZE);
+    uint64_t nearest = agg->data_start;
+    for (const AggEntry *other = agg->entries; other < agg->entries + agg->count; other++) {
+        uint64_t end = (uint64_t)other->offset + other->size;
+        if (other->size && end > nearest && end <= entry->offset) {
+            nearest = end;
+            seat.data_before = other->hash;
+        }
+    }
+    seat.gap = (uint32_t)(MAX(entry->offset, nearest) - nearest);
+    return seat;
+}
+
+/* The entry that was given this hash last; SIZE_MAX if there is none. */
+static size_t entry_with_hash(const Rewrite *rewrite, uint32_t hash)
+{
+    size_t i = rewrite->count;
+    while (i-- && rewrite->entries[i].hash != hash)
+        continue;
+    return i;
+}
+
+/* The place in the old file that a seat's bytes go to. */
+static uint64_t offset_for_seat(const Rewrite *rewrite, const AggSeat *seat)
+{
+    const Agg *old = rewrite->old;
+    size_t before = entry_with_hash(rewrite, seat->data_before);
+    if (seat->data_before && before == SIZE_MAX)
+        return old->data_end;
+    uint64_t at = old->data_start + seat->gap;
+    /* An added entry has the place of its splice, and no size yet. */
+    if (seat->data_before)
+        at = (uint64_t)rewrite->entries[before].offset + rewrite->entries[before].size + seat->gap;
+    for (const AggEntry *other = old->entries; other < old->entries + old->count; other++)
+        if (other->offset < at && at < (uint64_t)other->offset + other->size)
+            return old->data_end;
+    return at < old->data_start ? old->data_end : MIN(at, old->data_end);
+}
+
+static size_t row_for_seat(const Rewrite *rewrite, const AggSeat *seat)
+{
+    size_t above = entry_with_hash(rewrite, seat->row_above);
+    for (size_t row = 0; seat->row_above && row < rewrite->count; row++)
+        if (rewrite->order[row] == above)
+            return row + 1;
+    return seat->row_above ? rewrite->count : 0;
+}
+
+static bool is_removed(const Rewrite *rewrite, size_t entry)
+{
+    return rewrite->changes[entry] && !rewrite->changes[entry]->content;
+}
+
+static bool add_entry(Rewrite *rewrite, const AggChange *change, Error *error)
+{
+    const AggSeat *seat = &change->seat;
+    AggEntry entry = {change->name, .offset = (uint32_t)rewrite->old->data_end};
+    size_t row = rewrite->count;
+    if (seat->is_known) {
+        memcpy(entry.spelling, seat->spelling, AGG_NAME_SIZE);
+        entry.hash = seat->hash;
+        entry.offset = (uint32_t)offset_for_seat(rewrite, seat);
+        row = row_for_seat(rewrite, seat);
+    } else if (agg_check_new_name(entry.name, error)) {
+        memcpy(entry.spelling, entry.name, strlen(entry.name));
+        entry.hash = agg_hash(bytes_of_text(entry.name));
+    } else {
         return false;
-    AggEntry entry = {name, .hash = agg_hash(bytes_of_text(name))};
-    memcpy(entry.spelling, name, strlen(name));
-    for (size_t i = 0; i < rewrite->count; i++)
-        if (rewrite->entries[i].hash == entry.hash)
-            return FAIL(error, EINVAL,
-                        "%s has the same hash as %s, so the game could not tell them apart", name,
-                        rewrite->entries[i].name);
+    }
+    size_t namesake = entry_with_hash(rewrite, entry.hash);
+    if (namesake != SIZE_MAX && !is_removed(rewrite, namesake))
+        return FAIL(error, EINVAL,
+                    "%s has the same hash as %s, so the game could not tell them apart", entry.name,
+                    rewrite->entries[namesake].name);
+    memmove(rewrite->order + row + 1, rewrite->order + row,
+            (rewrite->count - row) * sizeof *rewrite->order);
+    rewrite->order[row] = rewrite->count;
+    rewrite->changes[rewrite->count] = change;
+    rewrite->splices[rewrite->splice_count++] =
+        (Splice){entry.offset, 0, rewrite->count, .content = change->twin ? NULL : change->content};
     rewrite->entries[rewrite->count++] = entry;
     return ++rewrite->kept_count <= MOST_ENTRIES ||
            FAIL(error, EFBIG, "an AGG holds at most %d entries", MOST_ENTRIES);
 }
 
-static bool plan_change(Rewrite *rewrite, AggChange *change, Error *error)
+static void change_entry(Rewrite *rewrite, const AggEntry *entry, AggChange *change)
 {
     const Agg *old = rewrite->old;
-    const AggEntry *entry = map_get(old->by_name, key_of(change->name)), *parted_from = NULL;
-    if (!entry && !add_entry(rewrite, change->name, error))
-        return false;
-    Splice splice = {old->data_end, 0, entry ? (size_t)(entry - old->entries) : rewrite->count - 1,
-                     change->twin ? NULL : change->content};
-    if (entry && stands_alone(rewrite, entry, &parted_from)) {
+    const AggEntry *parted_from = NULL;
+    Splice splice = {old->data_end, 0, (size_t)(entry - old->entries),
+                     .content = change->twin ? NULL : change->content};
+    if (stands_alone(rewrite, entry, &parted_from)) {
         splice.at = entry->offset;
         splice.removed = entry->size;
     }
@@ -163,7 +236,33 @@ static bool plan_change(Rewrite *rewrite, AggChange *change, Error *error)
     rewrite->kept_count -= !change->content;
     if (!change->twin)
         change->twin = parted_from;
+}
+
+static bool plan_removal(Rewrite *rewrite, const AggEntry *entry, AggChange *change, Error *error)
+{
+    const Agg *old = rewrite->old;
+    for (const AggEntry *other = entry + 1; other < old->entries + old->count; other++)
+        if (other->name == entry->name)
+            return FAIL(error, EPERM, "%s is there twice, so removing it would only show the other",
+                        entry->name);
+    change->seat = seat_of(old, entry);
+    change_entry(rewrite, entry, change);
     return true;
+}
+
+static bool plan_change(Rewrite *rewrite, AggChange *change, Error *error)
+{
+    const AggEntry *entry = map_get(rewrite->old->by_name, key_of(change->name));
+    if (!change->content)
+        return !entry || plan_removal(rewrite, entry, change, error);
+    if (entry && !change->seat.is_known) {
+        change_entry(rewrite, entry, change);
+        return true;
+    }
+    /* One that was removed and added again has to leave the end, to get its old seat back. */
+    if (entry)
+        change_entry(rewrite, entry, object_alloc(rewrite, 1, sizeof *change));
+    return add_entry(rewrite, change, error);
 }
 
 /* At one offset, empty entries come first, in the table's order. */
@@ -174,7 +273,7 @@ static int compare_splices(const void *left, const void *right)
         return a->at < b->at ? -1 : 1;
     if (!a->removed != !b->removed)
         return a->removed ? 1 : -1;
-    return (a->entry > b->entry) - (a->entry < b->entry);
+    return (a->row > b->row) - (a->row < b->row);
 }
 
 static uint64_t new_offset(const Rewrite *rewrite, const Splice *place)
@@ -192,10 +291,10 @@ static uint64_t new_offset(const Rewrite *rewrite, const Splice *place)
 
 static void move_entries(Rewrite *rewrite)
 {
-    for (size_t i = 0; i < rewrite->old->count; i++) {
-        AggEntry *entry = &rewrite->entries[i];
+    for (size_t row = 0; row < rewrite->count; row++) {
+        AggEntry *entry = &rewrite->entries[rewrite->order[row]];
         entry->offset =
-            (uint32_t)new_offset(rewrite, &(Splice){entry->offset, entry->size, i, NULL});
+            (uint32_t)new_offset(rewrite, &(Splice){entry->offset, entry->size, .row = row});
     }
     for (size_t pass = 0; pass < 2; pass++) {
         for (const Splice *splice = rewrite->splices;
@@ -217,9 +316,9 @@ static AggLayout *lay_out(const Rewrite *rewrite)
     AggLayout *layout = NEW(AggLayout);
     Blob *table = object_adopt(layout, blob_new()), *names = object_adopt(layout, blob_new());
     blob_u16(table, rewrite->kept_count);
-    for (size_t i = 0; i < rewrite->count; i++) {
-        const AggEntry *entry = &rewrite->entries[i];
-        if (rewrite->changes[i] && !rewrite->changes[i]->content)
+    for (size_t row = 0; row < rewrite->count; row++) {
+        const AggEntry *entry = &rewrite->entries[rewrite->order[row]];
+        if (is_removed(rewrite, rewrite->order[row]))
             continue;
         blob_u32(table, entry->hash);
         blob_u32(table, entry->offset);
@@ -241,25 +340,45 @@ static AggLayout *lay_out(const Rewrite *rewrite)
     return layout;
 }
 
+static Rewrite *rewrite_new(const Agg *agg, size_t change_count)
+{
+    Rewrite *rewrite = NEW(Rewrite);
+    size_t most = agg->count + change_count;
+    *rewrite = (Rewrite){.old = agg,
+                         .entries = object_alloc(rewrite, most, sizeof(AggEntry)),
+                         .changes = object_alloc(rewrite, most, sizeof(AggChange *)),
+                         .order = object_alloc(rewrite, most, sizeof(size_t)),
+                         .count = agg->count,
+                         .kept_count = agg->count,
+                         .splices = object_alloc(rewrite, 2 * change_count, sizeof(Splice))};
+    memcpy(rewrite->entries, agg->entries, agg->count * sizeof(AggEntry));
+    for (size_t i = 0; i < agg->count; i++)
+        rewrite->order[i] = i;
+    return rewrite;
+}
+
+static void sort_splices(Rewrite *rewrite)
+{
+    size_t *rows = object_alloc(rewrite, rewrite->count, sizeof *rows);
+    for (size_t row = 0; row < rewrite->count; row++)
+        rows[rewrite->order[row]] = row;
+    for (size_t i = 0; i < rewrite->splice_count; i++)
+        rewrite->splices[i].row = rows[rewrite->splices[i].entry];
+    qsort(rewrite->splices, rewrite->splice_count, sizeof(Splice), compare_splices);
+}
+
 AggLayout *agg_rewrite(const Agg *agg, AggChange *changes, size_t count, Error *error)
 {
-    SCOPED Rewrite *rewrite = NEW(Rewrite);
-    *rewrite = (Rewrite){agg,
-                         object_alloc(rewrite, agg->count + count, sizeof(AggEntry)),
-                         object_alloc(rewrite, agg->count + count, sizeof(AggChange *)),
-                         agg->count,
-                         agg->count,
-                         object_alloc(rewrite, count, sizeof(Splice)),
-                         0};
-    memcpy(rewrite->entries, agg->entries, agg->count * sizeof(AggEntry));
+    SCOPED Rewrite *rewrite = rewrite_new(agg, count);
     for (size_t i = 0; i < count; i++)
         if (!plan_change(rewrite, &changes[i], error))
             return NULL;
-    qsort(rewrite->splices, rewrite->splice_count, sizeof(Splice), compare_splices);
-    if (new_offset(rewrite, &(Splice){agg->data_end, 1, 0, NULL}) +
-            AGG_NAME_SIZE * rewrite->kept_count >
-        LARGEST_FILE)
+    sort_splices(rewrite);
+    uint64_t data_end = new_offset(rewrite, &(Splice){agg->data_end, .removed = 1});
+    if (data_end + AGG_NAME_SIZE * rewrite->kept_count > LARGEST_FILE)
         return FAIL_NULL(error, EFBIG, "an AGG holds at most 2 GiB");
+    if (!rewrite->kept_count && data_end > 2)
+        return FAIL_NULL(error, EPERM, "with its spare bytes and no entry, it would be no AGG");
     move_entries(rewrite);
     return lay_out(rewrite);
 }

@@ -6,6 +6,8 @@
 #include "creaturefs/base/reader.h"
 #include "creaturefs/heroes2/agg.h"
 
+#include <stdlib.h>
+
 typedef struct {
     File *file;
     Agg *agg;
@@ -127,13 +129,56 @@ static bool find_twin_to_rejoin(Source *source, const Replacement *all, size_t c
     return true;
 }
 
+/* A seat's word is its fields in hexadecimal. */
+static Name seat_word(const AggSeat *seat)
+{
+    SCOPED Blob *fields = blob_new(), *word = blob_new();
+    blob_append(fields, seat->spelling, AGG_NAME_SIZE);
+    blob_u32(fields, seat->hash);
+    blob_u32(fields, seat->row_above);
+    blob_u32(fields, seat->data_before);
+    blob_u32(fields, seat->gap);
+    for (size_t i = 0; i < fields->size; i++)
+        blob_printf(word, "%02x", fields->data[i]);
+    return name_of(blob_text(word));
+}
+
+static AggSeat seat_in(const Replacement *replacement)
+{
+    SCOPED Blob *fields = blob_new();
+    for (const char *at = replacement->seat; at && at[0] && at[1]; at += 2)
+        blob_u8(fields, strtoul((char[]){at[0], at[1], 0}, NULL, 16));
+    Reader reader = reader_at(bytes_of(fields), 0);
+    Bytes spelling = reader_bytes(&reader, AGG_NAME_SIZE);
+    AggSeat seat = {0};
+    memcpy(seat.spelling, spelling.data, spelling.size);
+    seat.hash = reader_u32(&reader);
+    seat.row_above = reader_u32(&reader);
+    seat.data_before = reader_u32(&reader);
+    seat.gap = reader_u32(&reader);
+    seat.is_known = !reader.failed && name_of_resource(spelling) == replacement->name;
+    return seat;
+}
+
+static void note_change(const Source *source, const AggChange *change, Replacement *replacement)
+{
+    const Agg *agg = ((const AggArchive *)source->detail)->agg;
+    replacement->note = change->twin ? (uint64_t)(change->twin - agg->entries) + 1 : 0;
+    if (change->content)
+        return;
+    replacement->seat = seat_word(&change->seat);
+    /* The rows below a removed one move up. */
+    replacement->note -= change->twin && change->twin > entry_of(source, change->name);
+}
+
 static bool stage(Source *source, Replacement *replacements, size_t count, Transaction *transaction,
                   Error *error)
 {
     const AggArchive *archive = source->detail;
     SCOPED AggChange *changes = object_new(count * sizeof *changes);
     for (size_t i = 0; i < count; i++) {
-        changes[i] = (AggChange){replacements[i].name, replacements[i].content, NULL};
+        changes[i] = (AggChange){replacements[i].name, replacements[i].content, NULL,
+                                 seat_in(&replacements[i])};
         if (!find_twin_to_rejoin(source, replacements, count, &replacements[i], &changes[i].twin,
                                  error))
             return false;
@@ -142,8 +187,7 @@ static bool stage(Source *source, Replacement *replacements, size_t count, Trans
     if (!layout)
         return FAIL_IN(error, "%s", source->path);
     for (size_t i = 0; i < count; i++)
-        replacements[i].note =
-            changes[i].twin ? (uint64_t)(changes[i].twin - archive->agg->entries) + 1 : 0;
+        note_change(source, &changes[i], &replacements[i]);
     bool written = transaction_open(transaction, source->path, error);
     for (const AggPiece *piece = layout->pieces; written && piece < layout->pieces + layout->count;
          piece++)
@@ -153,5 +197,5 @@ static bool stage(Source *source, Replacement *replacements, size_t count, Trans
     return written;
 }
 
-const SourceKind agg_source = {"agg",   open_archive, find,          list,
-                               size_of, read_entry,   .stage = stage};
+const SourceKind agg_source = {"agg",   open_archive, find,           list,
+                               size_of, read_entry,   .stage = stage, .can_remove = true};

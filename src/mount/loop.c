@@ -48,9 +48,6 @@ static void run_timers(Mount *mount)
     if (now >= mount->burst_ends && !finish_burst(mount, &error)) {
         log_line(LOG_WARNING, "%s", error.text);
         alert_user(mount, "A save is not in the game", error.text);
-        /* A journal that stays is tried again by the next sync. One that was set aside is not. */
-        if (error.code == EBUSY)
-            mount->trouble = error;
     }
     /* This can take long enough to seem a pause, so it waits for the burst's end. */
     if (mount->burst_ends != NEVER && now >= mount->strays_settle)
@@ -135,6 +132,7 @@ static bool wind_up(Mount *mount, Error *error)
             draft_poison(handle->inode, EINVAL, "it was still being written when the mount ended");
         handle_close(mount, handle);
     }
+    mount->trouble.code = 0; /* the exit status is about the last batch alone */
     bool repacked = finish_burst(mount, error);
     SCOPED Inodes *inodes = inodes_active(mount);
     for (size_t i = 0; i < inodes->count; i++)
@@ -145,7 +143,9 @@ static bool wind_up(Mount *mount, Error *error)
     scratch_report(mount, report);
     if (report->size)
         alert_user(mount, "Your own files were kept", blob_text(report));
-    return repacked;
+    if (repacked && mount->trouble.code)
+        *error = mount->trouble;
+    return repacked && !mount->trouble.code;
 }
 
 static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)

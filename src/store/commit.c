@@ -1,7 +1,8 @@
 /* Storing a fork's copies: what is repacked when, and what the other views show meanwhile. */
 #include "store/history/record.h"
 #include "store/history/repack.h"
-#include "store/history/undo.h"
+#include "store/history/replay.h"
+#include "store/history/trust.h"
 #include "store/view/views.h"
 
 #include "creaturefs/base/limits.h"
@@ -11,19 +12,6 @@
 #define LARGEST_BURST (256 * MEBIBYTE)
 
 /* Ending */
-
-static bool repack_journal(Disk *disk, Error *error)
-{
-    if (!disk->journal->count || disk->read_only)
-        return true;
-    Error conflict = {0};
-    if (!record_journal(disk, &conflict, error))
-        return FAIL(error, error->code, "%s; the saves wait in %s/journal", error->text,
-                    disk->history);
-    view_clear(disk->latest);
-    *error = conflict;
-    return !conflict.code;
-}
 
 /* From now on the view of before the burst is not what is shown. */
 static void part_from_before(Disk *disk)
@@ -41,7 +29,7 @@ static bool end_batch(Disk *disk, Error *error)
         part_from_before(disk);
         disk->generation++;
     }
-    return repack_journal(disk, error);
+    return replay_journal(disk, error);
 }
 
 bool store_end_burst(Store *store, Error *error)
@@ -54,69 +42,113 @@ bool store_end_burst(Store *store, Error *error)
     return end_batch(disk, error);
 }
 
-bool store_undo(Store *store, bool all, Blob *report, Error *error)
-{
-    if (store->disk->read_only)
-        return FAIL(error, EROFS, "the mount is read only");
-    return store_end_burst(store, error) && undo_changes(store->disk, all, report, error);
-}
-
 /* Planning */
 
 /* An object: the resources that a commit changes. */
 typedef struct {
-    Pending **saves;
+    JournalEntry *entries;
     WorkingCopy **earlier; /* what each held before */
     size_t count;
+    bool can_wait; /* in the journal, from which a replay would store it */
 } Commit;
 
+/* The journal's save that a fork has only added patches to, or NULL. */
+static const Pending *save_extended_by(const Store *fork, const Place *place)
+{
+    const Disk *disk = fork->disk;
+    const Pending *waiting = journal_find(disk->journal, place);
+    const WorkingCopy *copy = store_copy_of(fork, place->name);
+    if (!waiting || waiting->content != copy->content || copy->patch_size <= waiting->patch->size)
+        return NULL;
+    return waiting;
+}
+
 /* The digest of what a save was made from, which is not always what a stale source reads now. */
-static bool find_base(Disk *disk, Source *source, const WorkingCopy *earlier, Digest *base,
+static bool find_base(Disk *disk, Source *source, const WorkingCopy *earlier, JournalEntry *entry,
                       Error *error)
 {
-    const Pending *waiting = journal_find(disk->journal, earlier->name);
+    const Pending *waiting = journal_find(disk->journal, &entry->place);
     if (waiting) {
-        *base = waiting->base;
+        entry->base = waiting->base;
         return true;
     }
     uint64_t origin;
     if (earlier->content && earlier->content->size &&
         source->kind->find(source, earlier->name, &origin)) {
-        *base = digest_of(earlier->content);
+        entry->base = digest_of(earlier->content);
         return true;
     }
     SCOPED Blob *there = NULL;
     if (!source_read_for_history(source, earlier->name, &there, error))
         return false;
-    *base = digest_of(there);
+    entry->base = digest_of(there);
     return true;
+}
+
+/* A save that waits is acknowledged before it is stored, so its source is asked now. */
+static bool try_ahead(Commit *commit, const Level *level, const JournalEntry *entry, Error *error)
+{
+    Disk *disk = level->source->store->disk;
+    const Place *place = &entry->place;
+    if (!level_check_is_there(disk, level, error))
+        return false;
+    SCOPED Source *source = level->source->kind->folder_of
+                                ? source_open(disk, &folder_source, place->path, NULL, error)
+                                : hold(level->source);
+    if (!source ||
+        !source_try(source, (Replacement){place->name, .content = entry->content}, error))
+        return false;
+    Error untrusted;
+    commit->can_wait &= entry->content && trust_place(disk, place, &untrusted) &&
+                        trust_link(source, place, &untrusted);
+    return true;
+}
+
+static bool plan_whole(Commit *commit, Store *fork, const Level *level, JournalEntry *entry,
+                       Error *error)
+{
+    Name name = entry->place.name;
+    Answer same = fork_find_unchanged(fork, name, error);
+    if (same == FOUND || same == UNREADABLE)
+        return same == FOUND;
+    entry->content = store_copy_of(fork, name)->content;
+    commit->count++;
+    return find_base(fork->disk, level->source, commit->earlier[commit->count - 1], entry, error) &&
+           (!commit->can_wait || try_ahead(commit, level, entry, error));
 }
 
 static bool plan_save(Commit *commit, Store *fork, Name name, Error *error)
 {
     Disk *disk = fork->disk;
-    const Level *level = route_of(disk, name, error);
+    const WorkingCopy *copy = store_copy_of(fork, name);
+    bool removes = !copy->content && store_version(disk->latest, name);
+    const Level *level =
+        removes ? route_of_removal(disk, name, error) : route_of(disk, name, error);
     if (!level)
         return false;
     WorkingCopy *earlier = object_adopt(commit, view_freeze(disk->latest, name, error));
-    Digest base;
-    if (!earlier || !find_base(disk, level->source, earlier, &base, error))
+    if (!earlier)
         return false;
-    Place place = {name, name_of(level->source->kind->name), level->source->path};
-    if (level->source->kind->folder_of)
-        place = (Place){name, name_of(folder_source.name),
-                        level->source->kind->folder_of(level->source, name)};
     commit->earlier[commit->count] = earlier;
-    commit->saves[commit->count++] =
-        object_adopt(commit, pending_new(place, base, store_copy_of(fork, name)->content));
+    JournalEntry *entry = &commit->entries[commit->count];
+    *entry = (JournalEntry){.place = place_in_level(level, name)};
+    const Pending *waiting = save_extended_by(fork, &entry->place);
+    if (!waiting)
+        return plan_whole(commit, fork, level, entry, error);
+    size_t known = waiting->patch->size;
+    entry->base = waiting->base;
+    entry->patch = (Bytes){copy->patch->data + known, copy->patch_size - known};
+    commit->count++;
     return true;
 }
 
-static Commit *plan_commit(Store *fork, const Strings *names, Error *error)
+static Commit *plan_commit(Store *fork, bool is_to_wait, Error *error)
 {
+    SCOPED Strings *names = store_written(fork);
     SCOPED Commit *commit = NEW(Commit);
-    commit->saves = object_alloc(commit, names->count, sizeof *commit->saves);
+    commit->entries = object_alloc(commit, names->count, sizeof *commit->entries);
     commit->earlier = object_alloc(commit, names->count, sizeof *commit->earlier);
+    commit->can_wait = is_to_wait;
     for (size_t i = 0; i < names->count; i++)
         if (!plan_save(commit, fork, names->items[i], error))
             return NULL;
@@ -142,7 +174,7 @@ static size_t hold_back(Store *view, const Commit *commit)
 static bool join_batch(Store *fork, const Commit *commit, Error *error)
 {
     Disk *disk = fork->disk;
-    if (!journal_add(disk->journal, disk->history, commit->saves, commit->count, error))
+    if (!journal_add(disk->journal, commit->entries, commit->count, error))
         return false;
     for (size_t i = 0; i < commit->count; i++) {
         Name name = commit->earlier[i]->name;
@@ -164,8 +196,25 @@ static void go_on_with_burst(Disk *disk, const Commit *commit, CommitMode mode)
         part_from_before(disk);
     }
     Error trouble;
-    if (disk->burst_bytes > LARGEST_BURST && !store_end_burst(disk->shown, &trouble))
+    if (MAX(disk->burst_bytes, disk->journal->size) > LARGEST_BURST &&
+        !store_end_burst(disk->shown, &trouble))
         log_line(LOG_WARNING, "%s", trouble.text);
+}
+
+static bool store_at_once(Store *fork, const char *title, CommitMode mode, Error *error)
+{
+    Disk *disk = fork->disk;
+    SCOPED Strings *names = store_differences(fork, error);
+    if (!names || !names->count)
+        return names != NULL;
+    if (mode == COMMIT_ALONE ? !store_end_burst(fork, error) : !end_batch(disk, error))
+        return false;
+    SCOPED Commit *commit = plan_commit(fork, false, error);
+    if (!commit || !record_saves(disk, commit->entries, commit->count, title, error))
+        return false;
+    if (mode != COMMIT_ALONE)
+        go_on_with_burst(disk, commit, mode);
+    return true;
 }
 
 bool store_commit(Store *fork, const char *title, CommitMode mode, Error *error)
@@ -173,21 +222,15 @@ bool store_commit(Store *fork, const char *title, CommitMode mode, Error *error)
     Disk *disk = fork->disk;
     if (disk->options->is_rehearsal)
         return FAIL(error, EROFS, "a rehearsal stores nothing");
-    SCOPED Strings *names = store_differences(fork, error);
-    if (!names || !names->count)
-        return names != NULL;
-    bool joins = mode == COMMIT_IN_BATCH && disk->in_batch;
-    if (mode == COMMIT_ALONE && !store_end_burst(fork, error))
+    if (mode != COMMIT_IN_BATCH || !disk->in_batch)
+        return store_at_once(fork, title, mode, error);
+    SCOPED Commit *commit = plan_commit(fork, true, error);
+    if (!commit || !commit->count)
+        return commit != NULL;
+    if (!commit->can_wait)
+        return store_at_once(fork, title, mode, error);
+    if (!join_batch(fork, commit, error))
         return false;
-    if (!joins && !end_batch(disk, error))
-        return false;
-    SCOPED Commit *commit = plan_commit(fork, names, error);
-    if (!commit)
-        return false;
-    if (joins ? !join_batch(fork, commit, error)
-              : !record_saves(disk, commit->saves, commit->count, title, error))
-        return false;
-    if (mode != COMMIT_ALONE)
-        go_on_with_burst(disk, commit, mode);
+    go_on_with_burst(disk, commit, mode);
     return true;
 }

@@ -1,11 +1,12 @@
 /* Starting up: the layers, the lock, and whatever a crash left unfinished. */
-#include "store/history/history.h"
+#include "store/history/folder.h"
 #include "store/history/journal.h"
+#include "store/history/replay.h"
 #include "store/view/views.h"
 
-#include "creaturefs/base/limits.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
+#include "creaturefs/store/changes.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -35,7 +36,7 @@ static Store *store_new(const StoreRules *rules, const StoreOptions *options, co
         .read_only = options->read_only || options->is_rehearsal,
         .generation = 1,
         .events = -1,
-        .journal = NEW(Journal),
+        .journal = journal_new(history),
         .cache = object_adopt(disk, cache_new(options->cache_bytes)),
         .revisions = object_adopt(disk, map_new()),
         .lineages = object_adopt(disk, map_new()),
@@ -69,59 +70,6 @@ static bool add_source_path(Disk *disk, const char *given, Error *error)
     return true;
 }
 
-static bool load_journal(Disk *disk, Error *error)
-{
-    Journal *journal = journal_load(disk->history, error);
-    if (!journal)
-        return false;
-    drop(disk->journal);
-    disk->journal = journal;
-    for (size_t i = 0; i < journal->count; i++) {
-        Name name = journal->saves[i]->place.name;
-        SCOPED WorkingCopy *copy =
-            copy_new(name, journal->saves[i]->content, copy_new_version(disk));
-        view_set_copy(disk->latest, name, copy);
-    }
-    return true;
-}
-
-/* A journal is replayed unasked, and may have come with a stranger's mod. So a mount replays only
- * into its own sources and their folder. */
-static bool check_journal_is_ours(const Disk *disk, const char *folder, Error *error)
-{
-    for (size_t i = 0; i < disk->journal->count; i++) {
-        const Pending *save = disk->journal->saves[i];
-        /* An undo has no sources, and may finish what only replaces known content. */
-        bool is_ours = path_is_within(save->place.path, folder) ||
-                       (!disk->source_count && !digest_is_absent(&save->base));
-        for (size_t j = 0; j < disk->layers->count; j++)
-            is_ours |= disk->layers->levels[j].layer.path == save->place.path;
-        if (!is_ours)
-            return FAIL(error, EPERM,
-                        "%s/journal has an unfinished save for %s; mount that source too, or "
-                        "delete the journal if the save is not yours",
-                        disk->history, save->place.path);
-    }
-    return true;
-}
-
-static bool recover(Disk *disk, Error *error)
-{
-    SCOPED char *folder = path_parent(disk->history);
-    SCOPED char *intent = path_join(disk->history, "intent");
-    if (!lock_folder(disk, folder, error) || !history_check_format(disk->history, error))
-        return false;
-    bool interrupted = access(intent, F_OK) == 0 || errno != ENOENT;
-    if (interrupted && !(transaction_recover(intent, error) && layers_rebuild(disk, error)))
-        return false;
-    if (!load_journal(disk, error) || !check_journal_is_ours(disk, folder, error))
-        return false;
-    Error trouble;
-    if (!store_end_burst(disk->shown, &trouble))
-        log_line(LOG_WARNING, "%s", trouble.text);
-    return true;
-}
-
 static bool claim_sources(Disk *disk, Error *error)
 {
     bool writable = false;
@@ -146,53 +94,45 @@ static bool claim_sources(Disk *disk, Error *error)
     return true;
 }
 
-/* A reader may not finish a batch that a crash left, but it can show it. */
-static void show_journal(Disk *disk)
-{
-    Error error;
-    if (!history_check_format(disk->history, &error) || !load_journal(disk, &error))
-        log_line(LOG_WARNING, "%s", error.text);
-    else if (disk->journal->count)
-        log_line(
-            LOG_NOTICE,
-            "%s holds saves that are shown but not yet repacked; a writable mount will do that",
-            disk->history);
-}
-
-static bool start(Disk *disk, Error *error)
-{
-    const StoreOptions *options = disk->options;
-    disk->edits = options->edits ? disk->anchor : NULL;
-    for (size_t i = 0; i < options->source_count; i++)
-        if (!add_source_path(disk, options->sources[i], error))
-            return false;
-    if (!layers_rebuild(disk, error))
-        return false;
-    if (!disk->read_only &&
-        ((disk->edits && !folder_make(disk->edits, error)) || !claim_sources(disk, error)))
-        return false;
-    if (!disk->read_only)
-        return recover(disk, error);
-    show_journal(disk);
-    return true;
-}
-
-Store *store_open(const StoreRules *rules, const StoreOptions *options, Error *error)
+static Store *open_layers(const StoreRules *rules, const StoreOptions *options,
+                          bool is_history_alone, Error *error)
 {
     SCOPED char *anchor = store_anchor(options, error);
     if (!anchor)
         return NULL;
     SCOPED Store *store = store_new(rules, options, anchor, error);
+    if (!store)
+        return NULL;
+    Disk *disk = store->disk;
+    disk->is_history_alone = is_history_alone;
+    disk->edits = options->edits ? disk->anchor : NULL;
+    for (size_t i = 0; i < options->source_count; i++)
+        if (!add_source_path(disk, options->sources[i], error))
+            return NULL;
+    return layers_rebuild(disk, error) ? hold(store) : NULL;
+}
+
+static bool start(Disk *disk, Error *error)
+{
+    if (!disk->read_only &&
+        ((disk->edits && !folder_make(disk->edits, error)) || !claim_sources(disk, error)))
+        return false;
+    if (!disk->read_only)
+        return replay_at_start(disk, error);
+    replay_show(disk);
+    return true;
+}
+
+Store *store_open(const StoreRules *rules, const StoreOptions *options, Error *error)
+{
+    SCOPED Store *store = open_layers(rules, options, false, error);
     return store && start(store->disk, error) ? hold(store) : NULL;
 }
 
-Store *store_open_history(const StoreRules *rules, const char *anchor, Error *error)
+Store *store_open_history(const StoreRules *rules, const StoreOptions *options, Error *error)
 {
-    static const StoreOptions options = {.cache_bytes = MEBIBYTE};
-    SCOPED Store *store = store_new(rules, &options, anchor, error);
-    if (!store || !layers_rebuild(store->disk, error) || !recover(store->disk, error))
-        return NULL;
-    return hold(store);
+    SCOPED Store *store = open_layers(rules, options, true, error);
+    return store && replay_at_start(store->disk, error) ? hold(store) : NULL;
 }
 
 const char *store_setting(const Store *store, const char *name)

@@ -1,5 +1,6 @@
 /* Showing what other programs have done to the sources. */
-#include "store/source/disk.h"
+#include "store/history/journal.h"
+#include "store/history/replay.h"
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
@@ -32,10 +33,13 @@ bool store_refresh(Store *store)
         /* What was borrowed from the old layers must stay valid until the generation changes. */
         drop(disk->layers);
         disk->layers = hold(old);
-        return true;
+    } else {
+        disk->generation++;
+        if (disk->before_burst && !store_end_burst(store, &error))
+            log_line(LOG_WARNING, "%s", error.text);
     }
-    disk->generation++;
-    if (disk->before_burst && !store_end_burst(store, &error))
-        log_line(LOG_WARNING, "%s", error.text);
+    /* A writable mount may have finished the saves that we show, and even undone them. */
+    if (disk->read_only && disk->journal->count)
+        replay_show(disk);
     return true;
 }

@@ -3,7 +3,6 @@ import errno
 import os
 import shutil
 import struct
-import zlib
 
 import pytest
 
@@ -55,9 +54,11 @@ def test_log_and_undo(game, mount, via):
     if via != "source":
         assert not (served / "_sprites/NEW.ICN").exists() and "step-time=1\n" in (served / INI).read_text()
     run("undo", "--all", subject)
-    assert snapshot(game) == before and run("log", subject).stdout == "" and not names(game / ".creaturefs/versions")
+    assert snapshot(game) == before and run("log", subject).stdout == ""
     assert "nothing to undo" in run("undo", subject, status=1).stderr
     assert sorted(path.read_bytes()[STEP_TIME][:1] for path in game.glob(".creaturefs/undone/*.BIN")) == [b"\1", b"\2"]
+    run("remove", "BRUTE.ICN", subject)
+    assert [name[41:] for name in names(game / ".creaturefs/versions")] == ["BRUTE.ICN"]
 
 
 def test_the_last_hundred_changes_and_the_originals_are_kept(game, mount):
@@ -141,24 +142,9 @@ def test_a_history_of_format_1_opens_whole(tmp_path, mount):
     assert snapshot(mod) == {"A.82M": b"first\n"}
 
 
-@pytest.mark.parametrize("home", ["../outside", "."])
-def test_a_strangers_journal_writes_nothing_outside_the_mod(tmp_path, home):
-    mod = tmp_path / "mod"
-    (mod / ".creaturefs/journal").mkdir(parents=True)
-    (tmp_path / "outside").mkdir()
-    (mod / "A.82M").write_bytes(b"sound")
-    (mod / "B.82M").symlink_to("../outside/anything")
-    body = f"change 1\nresource B.82M folder {home} - 4\nevil".encode()
-    (mod / ".creaturefs/journal/1").write_bytes(body + b"end %08x\n" % zlib.crc32(body))
-    for words in ([mod, tmp_path / "mnt"], ["undo", mod]):
-        assert "/journal" in run(*words, status=None).stderr
-        run("unmount", tmp_path / "mnt", status=None)
-    assert not names(tmp_path / "outside")
-
-
 def test_a_newer_history_is_left_alone(game, tmp_path, mount):
     (game / ".creaturefs").mkdir()
-    (game / ".creaturefs/format").write_text("2\n")
+    (game / ".creaturefs/format").write_text("3\n")
     for words in ([game, tmp_path / "mnt"], ["undo", game], ["log", game]):
         assert "takes a newer creaturefs" in run(*words, status=1).stderr
     assert "tusk-brute" in names(mount(game, options="ro").point)

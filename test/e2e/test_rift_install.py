@@ -113,7 +113,10 @@ def test_repack_keeps_to_one_archive_and_undoes_exactly(tmp_path, mount):
         states.append(snapshot(game))
     assert names(game / "assets") == ["assets.001", "assets.002"]
     assert states[-1]["assets/assets.001"] == states[0]["assets/assets.001"]
-    assert states[-1]["assets/assets.002"][16] == 2, "the replaced entry is still there"
+    assert states[-1]["assets/assets.002"][16] == 3, "the last replaced entry stays, for a crash"
+    (point / IDLE).write_bytes(clip(10))
+    assert snapshot(game)["assets/assets.002"][16] == 3, "the one before it is still there"
+    run("undo", point.point)
     assert files.read_kfb(files.read_asset(game, "imp.kfb"))[0].clip == clip(9)
     assert files.read_asset(game, "twin.kfb") == UNARMED
     run("undo", point.point)

@@ -26,8 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!agg || !agg->count)
         return 0;
     SCOPED Blob *content = blob_copy(bytes_of_text("new content")), *written = blob_new();
-    AggChange changes[] = {{agg->entries[size % agg->count].name, content, NULL},
-                           {name_of("ADDED.82M"), content, NULL}};
+    AggChange changes[] = {{agg->entries[size % agg->count].name, content, .twin = NULL},
+                           {name_of("ADDED.82M"), content, .twin = NULL}};
     SCOPED AggLayout *layout =
         agg_rewrite(agg, changes, changes[0].name == changes[1].name ? 1 : 2, &error);
     for (size_t i = 0; layout && i < layout->count; i++) {

@@ -69,7 +69,7 @@ static void changes_to_an_agg_can_be_reversed_exactly(void **state)
                 old[i].name,
                 object_adopt(blobs,
                              random_bytes(&random, (size_t)random_between(&random, 0, 3) * 5)),
-                NULL};
+                .twin = NULL};
         }
         SCOPED Blob *first = agg_build(old, stored, &error),
                     *second = rewritten(first, forth, changed);

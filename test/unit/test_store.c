@@ -99,9 +99,10 @@ static bool pack_stage(Source *source, Replacement *replacements, size_t count,
         blob_printf(lines, "%s=%.*s\n", pack->members[i].name, (int)text.size,
                     (const char *)text.data);
     }
-    mock.repacks++;
-    return works(mock.stage_failure, error) &&
-           transaction_put(transaction, source->path, bytes_of(lines), error);
+    bool is_written = works(mock.stage_failure, error) &&
+                      transaction_put(transaction, source->path, bytes_of(lines), error);
+    mock.repacks += is_written;
+    return is_written;
 }
 
 static const SourceKind pack_source = {"pack",    pack_open, pack_find,          pack_list,

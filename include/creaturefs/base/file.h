@@ -5,7 +5,7 @@
 
 /* An object: a regular file, open for reading until it is dropped. */
 typedef struct File {
-    int descriptor;
+    int descriptor; /* -1 while it has none; see file_let_go */
     uint64_t size;
     const char *path;
     /* Reads in place of the descriptor, in a file that lies within another. The range is checked.
@@ -16,6 +16,11 @@ typedef struct File {
 File *file_open(const char *path, Error *error);
 /* The file of the path's last name in an open folder. A symlink fails with ELOOP. */
 File *file_open_in(int folder, const char *path, Error *error);
+/* Fails for a symlink. */
+File *file_open_no_link(const char *path, Error *error);
+/* Closes our descriptors of a file that is about to be replaced, as some drives demand. A File that
+ * is read again opens its path again, and fails if that has changed. */
+void file_let_go(const char *path);
 bool file_read_into(const File *file, uint64_t offset, void *target, size_t size, Error *error);
 /* Refuses a range that leaves the file or passes LIMIT_RESOURCE before allocating. */
 Blob *file_read(const File *file, uint64_t offset, uint64_t size, Error *error);
@@ -28,6 +33,8 @@ Blob *file_head(const char *path, size_t size, Error *error);
 bool write_all(int descriptor, Bytes bytes);
 /* Creates a file that must not exist yet. If `durable`, it and its name are on disk on return. */
 bool file_create(const char *path, Bytes bytes, bool durable, Error *error);
+
+bool file_sync(const char *path, Error *error); /* and its name */
 
 typedef struct {
     uint64_t stamp; /* differs after any change; 0 if the path does not exist */

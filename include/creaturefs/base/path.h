@@ -10,6 +10,8 @@ const char *path_base(const char *path);
 
 /* Absolute and free of symlinks. The end of the path need not exist. */
 char *path_resolve(const char *path, Error *error);
+/* The same, but if the last component is a symlink, it stays. */
+char *path_resolve_folder(const char *path, Error *error);
 /* From now on path_resolve fails rather than enter this folder: a daemon that looks into its own
  * mount hangs for good. */
 void path_forbid(const char *folder);

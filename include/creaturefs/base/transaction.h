@@ -11,7 +11,17 @@ typedef struct Transaction Transaction;
 
 /* Finishes or clears away what an earlier transaction with this intent file left. */
 bool transaction_recover(const char *intent_path, Error *error);
+/* The same for one that may be a stranger's. It fails rather than touch a resolved path that
+ * `may_write` refuses. */
+typedef bool (*PathFilter)(void *context, const char *path);
+bool transaction_recover_within(const char *intent_path, PathFilter may_write, void *context,
+                                Error *error);
 Transaction *transaction_begin(const char *intent_path, Error *error);
+
+/* A transaction that writes nothing, for learning whether a change would be refused. Its first step
+ * fails: with TRIAL_PASSED if its file could be replaced. */
+Transaction *transaction_trial(void);
+#define TRIAL_PASSED ECANCELED
 
 /* Begins the new content of a file, which the next two functions add to. Symlinks are followed,
  * mode and owner are kept, and missing folders are made. */
@@ -23,6 +33,7 @@ bool transaction_copy(Transaction *transaction, const File *from, uint64_t offse
 bool transaction_patch(Transaction *transaction, uint64_t offset, Bytes bytes, Error *error);
 
 bool transaction_put(Transaction *transaction, const char *path, Bytes bytes, Error *error);
+/* Of a symlink it removes the link. */
 bool transaction_remove(Transaction *transaction, const char *path, Error *error);
 
 /* Puts all new content on disk: the slow part, after which a caller can look for other writers. */

@@ -28,12 +28,22 @@ bool agg_check_range(const Agg *agg, const AggEntry *entry, Error *error);
 bool agg_check_hash(const AggEntry *entry, Error *error);
 bool agg_check_new_name(Name name, Error *error);
 
+/* Where an entry lay before it was removed. Its neighbours are given by their hash, or as 0. */
+typedef struct {
+    bool is_known;
+    uint8_t spelling[AGG_NAME_SIZE];
+    uint32_t hash;
+    uint32_t row_above;
+    uint32_t data_before, gap; /* the entry whose bytes came before its own, and how far */
+} AggSeat;
+
 typedef struct {
     Name name;
     const Blob *content; /* NULL removes the entry */
     /* Two entries may point at the same bytes. Given, this is the entry to point at again in place
      * of storing `content`. Otherwise it is set to the one that this entry had to part from. */
     const AggEntry *twin;
+    AggSeat seat; /* set for a removal; given, the entry goes there */
 } AggChange;
 
 typedef struct {

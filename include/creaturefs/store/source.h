@@ -12,11 +12,14 @@ typedef struct Source Source;
 
 typedef struct {
     Name name;
-    const Blob *content; /* NULL removes the resource; only an undo does that */
+    const Blob *content; /* NULL removes the resource */
     /* For putting things back exactly. What `stage` leaves here for a save (it starts as 0) is kept
      * in the history, and handed back with `undoing` set. */
     uint64_t note;
     bool undoing;
+    /* The same for a removal: a word that says where the resource lay, and how it was spelt. An
+     * undo gives those that were removed last first. */
+    Name seat;
 } Replacement;
 
 typedef void (*NameVisitor)(void *context, Name name);
@@ -44,7 +47,8 @@ typedef struct {
     /* In place of `stage`: the folder, at or below the source's path, in which a resource lies or
      * would be made. A change goes to the folder_source there. */
     Name (*folder_of)(Source *source, Name name);
-    bool is_loose; /* its files were put there one by one, not built into a game's archives */
+    bool can_remove; /* whether the user may take resources out of it */
+    bool is_loose;   /* its files were put there one by one, not built into a game's archives */
 } SourceKind;
 
 static inline bool source_kind_is_writable(const SourceKind *kind)

@@ -98,7 +98,7 @@ void store_warn_of_barren_sources(Store *store);
 bool store_can_save(Store *store, Name name);
 bool store_in_batch(const Store *store);
 /* Ends the burst and its batch: shows the batch's saves, and repacks the journal. If that fails,
- * the journal stays. */
+ * the journal stays. A save that is set aside is no failure: see store_take_trouble. */
 bool store_end_burst(Store *store, Error *error);
 /* Takes back the last change or all of them, and says what it did in `report`. */
 bool store_undo(Store *store, bool all, Blob *report, Error *error);
@@ -129,5 +129,3 @@ bool store_is_locked(const char *source);
 /* The game whose history lies there; "" if nothing was ever saved. */
 Name history_game(const char *anchor, Error *error);
 bool history_print(const char *anchor, Blob *report, Error *error);
-/* A store with no sources, for store_undo alone. */
-Store *store_open_history(const StoreRules *rules, const char *anchor, Error *error);

@@ -38,7 +38,7 @@ typedef struct {
         next_announcing; /* timers */
     int64_t quiet_until; /* no notification is shown before then */
     pid_t retrying[64];  /* callers that were just told ESTALE */
-    Error trouble;       /* of a repack that nobody was waiting for; the next sync reports it */
+    Error trouble;       /* of a save that was set aside; the next sync reports it */
     uid_t user;
     gid_t group;
     unsigned umask;

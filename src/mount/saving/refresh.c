@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
+#include "creaturefs/store/changes.h"
 #include "creaturefs/tree/burst.h"
 #include "mount/inodes/announcer.h"
 #include "mount/inodes/kernel_cache.h"
@@ -174,9 +175,19 @@ static void reveal_pictures(Mount *mount)
     }
 }
 
+static void notice_lost_saves(Mount *mount)
+{
+    Error trouble;
+    if (store_take_trouble(mount->tree->store, &trouble))
+        return;
+    mount->trouble = trouble;
+    alert_user(mount, "A save is not in the game", trouble.text);
+}
+
 void refresh_inodes(Mount *mount)
 {
     Store *store = mount->tree->store;
+    notice_lost_saves(mount);
     bool has_changed = mount->generation != store_generation(store);
     if (!has_changed && !mount->is_behind)
         return;

@@ -18,12 +18,12 @@ typedef struct {
 typedef struct {
     const RiftInstall *install;
     const Manifest *manifest;
+    const Blob *original; /* the manifest's bytes */
     Blob *rewritten;
     /* Begins the data of our archive. Each client has its own, as it has its own manifest. */
     const char *mark;
     Addition *additions;
     size_t addition_count;
-    Map *released; /* ids that rows have stopped using */
 } InstallRepack;
 
 /* A note is what a row held before a save: its packed size, and enough of its id to find it. */
@@ -113,7 +113,6 @@ static bool replace(InstallRepack *repack, Replacement *replacement, Error *erro
     if (!replacement->undoing)
         replacement->note =
             note_of(manifest_row(repack->manifest, (size_t)(asset - install->assets)));
-    map_put(repack->released, asset->id, asset);
     return true;
 }
 
@@ -127,7 +126,7 @@ static bool mentions(const Blob *manifest, uint64_t id)
 /* Whether a manifest, ours or the other client's, may still point at an id. */
 static Answer find_use(const InstallRepack *repack, uint64_t id, Error *error)
 {
-    if (!map_get(repack->released, id) || mentions(repack->rewritten, id))
+    if (mentions(repack->rewritten, id))
         return FOUND;
     const char *ours = repack->install->manifest_path;
     SCOPED char *game = path_parent(ours);
@@ -146,15 +145,17 @@ static Answer find_use(const InstallRepack *repack, uint64_t id, Error *error)
     return ABSENT;
 }
 
-/* Content stays in our archive unless it is certain that nothing uses it. */
+/* Content stays in our archive unless it is certain that nothing uses it. That of the old manifest
+ * stays until the next repack, since a crash can leave that manifest with the new archive. */
 static bool keep_used_slots(const InstallRepack *repack, const ArchiveSlots *slots,
-                            ArchiveSlots *kept, Error *error)
+                            ArchiveSlots *kept, bool *is_needed, Error *error)
 {
     for (size_t i = slots->count; i-- > 0;) {
         Answer use = find_use(repack, slots->slots[i].id, error);
         if (use == UNREADABLE)
             return false;
-        if (use != ABSENT)
+        *is_needed |= use != ABSENT;
+        if (use != ABSENT || mentions(repack->original, slots->slots[i].id))
             APPEND(kept, kept->slots, kept->count) = slots->slots[i];
     }
     return true;
@@ -241,10 +242,12 @@ static bool stage_archive(const InstallRepack *repack, const char **emptied,
             return false;
         if (slots->count + repack->addition_count > ARCHIVE_SLOTS)
             break;
-        if (!keep_used_slots(repack, slots, kept, error))
+        bool is_needed = repack->addition_count;
+        if (!keep_used_slots(repack, slots, kept, &is_needed, error))
             return false;
-        if (kept->count || repack->addition_count)
+        if (is_needed)
             return write_archive(repack, archive->path, old, kept, transaction, error);
+        kept->count = 0;
         *emptied = archive->path;
     }
     if (!repack->addition_count)
@@ -272,7 +275,7 @@ bool install_stage(const RiftInstall *install, Replacement *replacements, size_t
     repack->manifest = manifest;
     repack->rewritten = object_adopt(repack, blob_copy(bytes_of(content)));
     repack->mark = object_adopt(repack, text_format("creaturefs: %s\n", path_base(file->path)));
-    repack->released = object_adopt(repack, map_new());
+    repack->original = content;
     for (size_t i = 0; i < count; i++)
         if (!replace(repack, &replacements[i], error))
             return false;

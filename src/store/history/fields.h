@@ -1,6 +1,8 @@
 /* The fields that the lines of the history and the journal are made of. */
 #pragma once
 
+#include "creaturefs/base/hash.h"
+#include "creaturefs/base/map.h"
 #include "creaturefs/base/name.h"
 
 /* SHA-1 in hexadecimal, or "-" for a resource that does not exist. */
@@ -18,13 +20,30 @@ typedef struct {
 } Place;
 
 bool place_equal(const Place *a, const Place *b);
-/* Printing puts a space and a word; parsing takes a word off `*line`, and gives NULL or false for a
- * wrong one. `folder` is the history's. */
+
+static inline uint64_t place_key(const Place *place)
+{
+    return hash_pointer(hash_pointer(key_of(place->name), place->kind), place->path);
+}
+
+/* Printing puts a space and a word. `folder` is the history's. */
 void field_print(Blob *text, const char *value);
-Name field_parse(char **line);
 void path_print(Blob *text, const char *path, const char *folder);
-Name path_parse(char **line, const char *folder);
 void place_print(Blob *text, const Place *place, const char *folder); /* three words */
-bool place_parse(char **line, const char *folder, Place *place);
-bool digest_parse(char **line, Digest *digest);
-bool number_parse(char **line, long long *number);
+
+/* An object, which reads the lines of one file. */
+typedef struct {
+    char *line;       /* what is left of the current one; the caller sets it */
+    const char *base; /* that paths are relative to */
+    Map *paths;       /* from a word to its resolved path */
+    Error trouble;    /* has a code if a path could not be looked at just now */
+} FieldReader;
+
+FieldReader *field_reader_new(const char *folder);
+/* These take a word off the line, and give NULL or false for a wrong one. */
+Name field_parse(FieldReader *reader);
+/* A folder whose name has changed only in letter case is found under its new name. */
+Name path_parse(FieldReader *reader);
+bool place_parse(FieldReader *reader, Place *place);
+bool digest_parse(FieldReader *reader, Digest *digest);
+bool number_parse(FieldReader *reader, long long *number);

@@ -1,9 +1,13 @@
 #include "repack.h"
+#include "folder.h"
+#include "trust.h"
+#include "versions.h"
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
 
 #include <string.h>
+#include <unistd.h>
 
 typedef struct Home {
     Source *source;
@@ -11,18 +15,23 @@ typedef struct Home {
     size_t count;
 } Home;
 
-Repack *repack_begin(Disk *disk, Error *error)
+bool repack_add_history(Repack *repack, const char *folder, Error *error)
+{
+    History *history = object_adopt(repack, history_load(folder, error));
+    if (history)
+        APPEND(repack, repack->histories, repack->history_count) = history;
+    return history != NULL;
+}
+
+Repack *repack_begin(Disk *disk, const char *history, Error *error)
 {
     SCOPED Repack *repack = NEW(Repack);
-    SCOPED char *intent = path_join(disk->history, "intent");
+    SCOPED char *intent = path_join(history, "intent");
     repack->disk = disk;
-    if (!history_make_folder(disk->history, error))
+    if (!history_make_folder(history, error) || !trust_recover(disk, history, error))
         return NULL;
     repack->transaction = object_adopt(repack, transaction_begin(intent, error));
-    if (!repack->transaction)
-        return NULL;
-    repack->history = object_adopt(repack, history_load(disk->history, error));
-    return repack->history ? hold(repack) : NULL;
+    return repack->transaction && repack_add_history(repack, history, error) ? hold(repack) : NULL;
 }
 
 static Home *home_of(const Repack *repack, const Place *place)
@@ -35,33 +44,24 @@ static Home *home_of(const Repack *repack, const Place *place)
     return NULL;
 }
 
-static const SourceKind *kind_named(const Disk *disk, const char *name)
-{
-    for (const SourceKind *const *kind = disk->rules->kinds; kind && *kind; kind++)
-        if (strcmp((*kind)->name, name) == 0)
-            return *kind;
-    if (strcmp(name, folder_source.name) == 0)
-        return &folder_source;
-    return strcmp(name, file_source.name) == 0 ? &file_source : NULL;
-}
-
 /* A mount locked what it needs when it began. An undo without one learns that here. */
-static bool needs_lock(const Disk *disk, const Place *place)
+static bool claim_place(Disk *disk, const Place *place, Error *error)
 {
-    for (size_t i = 0; i < disk->layers->count; i++)
-        if (disk->layers->levels[i].layer.path == place->path)
-            return !disk->layers->levels[i].layer.companion;
-    return true;
+    const Level *level = level_of_place(disk, place);
+    if (!level)
+        return lock_source(disk, place->path, error);
+    return level_check_is_there(disk, level, error) &&
+           (level->layer.companion || lock_source(disk, level->layer.path, error));
 }
 
 static Home *open_home(Repack *repack, const Place *place, Error *error)
 {
     Disk *disk = repack->disk;
-    const SourceKind *kind = kind_named(disk, place->kind);
+    const SourceKind *kind = kind_of_place(disk, place);
     if (!kind)
         return FAIL_NULL(error, ENOTSUP, "%s: a source of the kind \"%s\" is not of this game",
                          place->path, place->kind);
-    if (needs_lock(disk, place) && !lock_source(disk, place->path, error))
+    if (!claim_place(disk, place, error))
         return NULL;
     Source *source = source_open(disk, kind, place->path, NULL, error);
     if (!source)
@@ -96,6 +96,24 @@ bool repack_read(Repack *repack, const Place *place, Blob **content, Error *erro
     return source_read_for_history(home->source, place->name, content, error);
 }
 
+bool source_try(Source *source, Replacement replacement, Error *error)
+{
+    SCOPED Transaction *trial = transaction_trial();
+    if (!source->kind->stage(source, &replacement, 1, trial, error) && error->code != TRIAL_PASSED)
+        return false;
+    /* The trial ends at the first file, and an archive's index may be a second. */
+    return source->kind->is_loose || access(source->path, W_OK) == 0 ||
+           FAIL_ERRNO(error, "cannot write %s", source->path);
+}
+
+bool repack_allows(const Repack *repack, const Place *place, Replacement replacement, Error *error)
+{
+    Source *source = home_of(repack, place)->source;
+    /* A removal takes the link away, and follows none. */
+    return (!replacement.content || trust_link(source, place, error)) &&
+           source_try(source, replacement, error);
+}
+
 void repack_replace(Repack *repack, const Place *place, Replacement replacement)
 {
     Home *home = home_of(repack, place);
@@ -114,13 +132,13 @@ bool repack_stage(Repack *repack, Error *error)
     return true;
 }
 
-uint64_t repack_note(const Repack *repack, const Place *place)
+const Replacement *repack_replacement(const Repack *repack, const Place *place)
 {
     const Home *home = home_of(repack, place);
-    for (size_t i = 0; i < home->count; i++)
+    for (size_t i = 0; home && i < home->count; i++)
         if (home->replacements[i].name == place->name)
-            return home->replacements[i].note;
-    return 0;
+            return &home->replacements[i];
+    return NULL;
 }
 
 static bool check_still_valid(const Repack *repack, Error *error)
@@ -152,11 +170,15 @@ static void reopen_layers(Repack *repack)
 
 bool repack_commit(Repack *repack, Error *error)
 {
-    if (!history_stage(repack->history, repack->transaction, error) ||
-        !transaction_prepare(repack->transaction, error) || !check_still_valid(repack, error) ||
+    for (size_t i = 0; i < repack->history_count; i++)
+        if (repack->histories[i]->is_changed &&
+            !history_stage(repack->histories[i], repack->transaction, error))
+            return false;
+    if (!transaction_prepare(repack->transaction, error) || !check_still_valid(repack, error) ||
         !transaction_commit(repack->transaction, error))
         return false;
     reopen_layers(repack);
-    history_sweep(repack->history);
+    for (size_t i = 0; i < repack->history_count; i++)
+        versions_sweep(repack->histories[i]);
     return true;
 }

@@ -1,7 +1,8 @@
-/* Shelves for what a user wrote and the game did not take. */
-#include "history.h"
+#include "shelves.h"
+#include "folder.h"
 
 #include "creaturefs/base/clock.h"
+#include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
 
@@ -44,4 +45,14 @@ char *store_shelve(Store *store, const char *shelf, const char *title, Bytes byt
         path_join(temporary && *temporary == '/' ? temporary : "/var/tmp", "creaturefs-XXXXXX");
     Error second;
     return mkdtemp(refuge) ? keep_in(refuge, title, bytes, &second) : NULL;
+}
+
+bool shelve_lost_save(Disk *disk, const char *title, Bytes bytes, const char *cause, Error *error)
+{
+    SCOPED char *kept = store_shelve(disk->shown, "refused", title, bytes, error);
+    if (!kept)
+        return false;
+    error_set(&disk->trouble, EBUSY, "%s: %s; ours is kept in %s", title, cause, kept);
+    log_line(LOG_WARNING, "%s", disk->trouble.text);
+    return true;
 }

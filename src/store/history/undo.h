@@ -1,7 +1,10 @@
-/* Taking changes back. */
+/* Taking changes back, and bringing them back again. */
 #pragma once
 
+#include "creaturefs/store/changes.h"
 #include "store/source/disk.h"
 
-/* See store_undo. The journal must be empty. */
-bool undo_changes(Disk *disk, bool all, Blob *report, Error *error);
+/* The history that a command on this SOURCE means: its own if it has one, else the store's. */
+Name history_for_source(const Disk *disk, const char *source, Error *error);
+/* See store_travel. The journal must be empty. */
+bool undo_or_redo(Disk *disk, Journey journey, Blob *report, Error *error);

@@ -36,6 +36,8 @@ typedef struct {
     size_t source_count;
     Name edits, anchor, history;
     bool read_only;
+    bool is_history_alone;   /* opened by store_open_history */
+    Name known_games_folder; /* the last that trust_place found to be one */
 
     Layers *layers, *building;
     Map *revisions; /* name to the number of our own changes */
@@ -44,6 +46,7 @@ typedef struct {
     int events;     /* inotify, once it is asked for */
 
     struct Journal *journal;
+    Error trouble; /* see store_take_trouble */
     bool in_batch;
     size_t burst_bytes; /* of the earlier content that the running burst keeps */
     /* `shown` owns this Disk, which owns the other two. The copies of `latest` are the journal's.
@@ -97,6 +100,8 @@ void events_listen(Disk *disk);
 Source *source_open(Disk *disk, const SourceKind *kind, Name path, NameFilter shows, Error *error);
 /* After a failure the old layers stay. */
 bool layers_rebuild(Disk *disk, Error *error);
+/* The layers that one resolved path would have as a SOURCE. */
+Layers *layers_of_source(Disk *disk, const char *path, Error *error);
 const Level *layers_find(const Disk *disk, Name name, uint64_t *origin);
 /* The sorted names of all layers. Borrowed. */
 const Strings *layers_names(Disk *disk, Error *error);
@@ -108,7 +113,12 @@ void layers_revise(Disk *disk, Name name);
 
 /* Where a change to a resource goes. */
 const Level *route_of(const Disk *disk, Name name, Error *error);
+/* Where a resource can be removed from. */
+const Level *route_of_removal(const Disk *disk, Name name, Error *error);
 bool level_is_writable(const Disk *disk, const Level *level);
+/* These fail for what has been moved away, so that nothing makes it anew at its old path. */
+bool check_is_still_there(const char *path, Error *error);
+bool level_check_is_there(const Disk *disk, const Level *level, Error *error);
 
 /* lock.c */
 

@@ -101,12 +101,24 @@ bool layers_rebuild(Disk *disk, Error *error)
     /* After a repack the old layers are out of date, so a passing failure is worth a second try. */
     if (!layers && is_unreadable(error))
         layers = build(disk, error);
+    /* Undo is the way to mend a source, and can open its places without any layers. */
+    if (!layers && disk->is_history_alone && !is_unreadable(error))
+        layers = NEW(Layers);
     if (!layers)
         return false;
     drop(disk->layers);
     disk->layers = layers;
     events_listen(disk);
     return true;
+}
+
+Layers *layers_of_source(Disk *disk, const char *path, Error *error)
+{
+    SCOPED Layers *layers = NEW(Layers);
+    disk->building = layers;
+    bool built = disk->rules->add_layers(disk->shown, path, error);
+    disk->building = NULL;
+    return built ? hold(layers) : NULL;
 }
 
 const Level *layers_find(const Disk *disk, Name name, uint64_t *origin)

@@ -11,7 +11,8 @@
 
 typedef struct {
     Name name;
-    Watch watch;
+    Name file;   /* as its folder has it */
+    Watch watch; /* where that leads */
 } Loose;
 
 /* Dot files are editors' and file managers' own, such as macOS's ._NAME. So a resource whose name
@@ -40,7 +41,7 @@ bool loose_add(Source *source, Map *files, const char *path, Error *error)
         return true;
     }
     Loose *loose = object_alloc(source, 1, sizeof *loose);
-    *loose = (Loose){name, watch};
+    *loose = (Loose){name, name_of(path), watch};
     map_put(files, key_of(name), loose);
     return true;
 }
@@ -108,11 +109,21 @@ static Blob *read_loose(Source *source, Name name, Error *error)
     return file_load(loose_of(source, name)->watch.path, error);
 }
 
-static char *path_for(const Source *source, Name name)
+Name loose_target(const Source *source, Name name)
 {
     const Loose *loose = loose_of(source, name);
+    return loose ? loose->watch.path : NULL;
+}
+
+/* A seat is the name that the file had. */
+static char *path_for(const Source *source, const Replacement *replacement)
+{
+    Name name = replacement->name, seat = replacement->seat;
+    const Loose *loose = loose_of(source, name);
     if (loose)
-        return text_format("%s", loose->watch.path);
+        return text_format("%s", replacement->content ? loose->watch.path : loose->file);
+    if (seat && !strchr(seat, '/') && loose_resource_in(seat) == name)
+        return path_join(source->path, seat);
     NameFilter is_lower_case = source->store->disk->rules->is_lower_case;
     SCOPED char *file =
         *name == '.' ? text_format("%s%s", LEADING_DOT, name + 1) : text_format("%s", name);
@@ -129,7 +140,9 @@ static bool stage(Source *source, Replacement *replacements, size_t count, Trans
         return false;
     for (size_t i = 0; i < count; i++) {
         Replacement *replacement = &replacements[i];
-        SCOPED char *path = path_for(source, replacement->name);
+        SCOPED char *path = path_for(source, replacement);
+        if (!replacement->content)
+            replacement->seat = name_of(path_base(path));
         if (!replacement->undoing)
             replacement->note = !folder.stamp;
         if (!(replacement->content

@@ -52,6 +52,34 @@ const Level *route_of(const Disk *disk, Name name, Error *error)
                      name, disk->sources[disk->source_count - 1]);
 }
 
+const Level *route_of_removal(const Disk *disk, Name name, Error *error)
+{
+    uint64_t origin;
+    const Level *holder = layers_find(disk, name, &origin);
+    if (!holder || holder->layer.companion)
+        return FAIL_NULL(error, ENOENT, "%s: there is no such resource in %s", name, disk->anchor);
+    if (!holder->layer.kind->can_remove && !layer_is_folder(&holder->layer))
+        return FAIL_NULL(error, EPERM, "%s: nothing can be removed from %s", name,
+                         holder->layer.path);
+    if (disk->edits && holder != disk->layers->levels)
+        return FAIL_NULL(error, EPERM, "%s: it lies in %s, which edits= never touches", name,
+                         holder->layer.path);
+    return route_of(disk, name, error);
+}
+
+bool check_is_still_there(const char *path, Error *error)
+{
+    FileFacts facts;
+    return file_examine(path, &facts, error) &&
+           (facts.stamp || FAIL(error, ENOENT, "%s is missing; was it moved or renamed?", path));
+}
+
+bool level_check_is_there(const Disk *disk, const Level *level, Error *error)
+{
+    return check_is_still_there(
+        level->group < disk->source_count ? disk->sources[level->group] : disk->edits, error);
+}
+
 bool store_can_save(Store *store, Name name)
 {
     Error nowhere;

@@ -21,6 +21,10 @@ typedef struct Write {
     uint64_t number_before;
 } Write;
 
+/* working.c: applies a fork's patch, and answers FOUND if the resource is then as store_latest has
+ * it. Any failure is UNREADABLE. */
+Answer fork_find_unchanged(Store *fork, Name name, Error *error);
+
 /* read.c: what the view shows of a resource now, as a copy that keeps showing it. One that is too
  * damaged to be read shows as empty. */
 WorkingCopy *view_freeze(Store *view, Name name, Error *error);

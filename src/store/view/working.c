@@ -129,16 +129,20 @@ bool store_apply_patch(Store *fork, Name name, Error *error)
     return true;
 }
 
+Answer fork_find_unchanged(Store *fork, Name name, Error *error)
+{
+    if (!store_apply_patch(fork, name, error))
+        return UNREADABLE;
+    return find_content(store_latest(fork), name, store_copy_of(fork, name)->content, error);
+}
+
 Strings *store_differences(Store *fork, Error *error)
 {
     SCOPED Strings *names = store_written(fork);
     size_t kept = 0;
     for (size_t i = 0; i < names->count; i++) {
         Name name = names->items[i];
-        if (!store_apply_patch(fork, name, error))
-            return NULL;
-        Answer same =
-            find_content(store_latest(fork), name, store_copy_of(fork, name)->content, error);
+        Answer same = fork_find_unchanged(fork, name, error);
         if (same == UNREADABLE)
             return NULL;
         if (same != FOUND)
