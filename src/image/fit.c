@@ -37,7 +37,7 @@ static void cluster_add(Cluster *cluster, const Cluster *more)
 
 static uint8_t mean_of(const Cluster *cluster, int channel)
 {
-    return (uint8_t)((cluster->sums[channel] + cluster->count / 2) / cluster->count);
+    return (uint8_t)((cluster->sums[channel] + cluster->count / 2) / MAX(cluster->count, 1));
 }
 
 static Colour mean_colour(const Cluster *cluster)
@@ -91,12 +91,15 @@ void histogram_add(Histogram *histogram, const Picture *picture)
         histogram->first.table_count = picture->table_count;
     }
     histogram->has_pictures = true;
-    SCOPED bool *is_shadow = find_shadows(picture);
     for (size_t at = 0, area = rect_area(picture->box); at < area; at++) {
         Colour colour = picture->colours[at];
-        if (colour.a < FAINTEST_VISIBLE || is_shadow[at])
+        if (colour.a < FAINTEST_VISIBLE)
             continue;
-        cluster_add(bin_of(histogram, colour), &(Cluster){1, {colour.r, colour.g, colour.b}});
+        /* A shadow needs no paint, but the same colour in a soft edge does, so it counts once. */
+        Cluster *bin = bin_of(histogram, colour);
+        if (bin->count && may_be_shadow(colour))
+            continue;
+        cluster_add(bin, &(Cluster){1, {colour.r, colour.g, colour.b}});
         if (histogram->bin_count > MOST_BINS)
             coarsen(histogram);
     }

@@ -6,11 +6,17 @@
 
 #define CELL_SIDE 8
 #define CELLS_ACROSS (256 / CELL_SIDE)
+#define MEMO_BITS 15
 #define END_OF_LIST UINT16_MAX
 
 typedef struct {
     Pixel first, end;
 } Span;
+
+typedef struct {
+    Pixel colour;
+    Pixel answer_plus_one; /* 0 in a free slot */
+} Memo;
 
 struct Nearest {
     const Palette *palette;
@@ -19,6 +25,7 @@ struct Nearest {
     uint16_t *lists;
     size_t list_size;
     uint32_t cells[CELLS_ACROSS][CELLS_ACROSS][CELLS_ACROSS]; /* 0, or where its list starts + 1 */
+    Memo memos[1 << MEMO_BITS];
 };
 
 Nearest *nearest_new(const Palette *palette)
@@ -80,7 +87,7 @@ static void list_candidates(Nearest *nearest, Colour inside)
     APPEND(nearest, nearest->lists, nearest->list_size) = END_OF_LIST;
 }
 
-Pixel nearest_paint(Nearest *nearest, Colour colour)
+static Pixel search_cell(Nearest *nearest, Colour colour)
 {
     uint32_t *cell =
         &nearest->cells[colour.r / CELL_SIDE][colour.g / CELL_SIDE][colour.b / CELL_SIDE];
@@ -97,6 +104,14 @@ Pixel nearest_paint(Nearest *nearest, Colour colour)
         least = MIN(apart, least);
     }
     return best;
+}
+
+Pixel nearest_paint(Nearest *nearest, Colour colour)
+{
+    Memo *memo = &nearest->memos[pixel_of(colour) * 0x9E3779B1U >> (32 - MEMO_BITS)];
+    if (!memo->answer_plus_one || memo->colour != pixel_of(colour))
+        *memo = (Memo){pixel_of(colour), search_cell(nearest, colour) + 1};
+    return memo->answer_plus_one - 1;
 }
 
 Pixel nearest_in_range(const Nearest *nearest, Colour colour, uint8_t range)

@@ -31,11 +31,22 @@ static bool is_blank(const Picture *picture, size_t at)
     return !picture->colours[at].a && !(picture->indices && picture->indices[at]);
 }
 
+/* It has no early exit, so that the compiler can take many pixels at once. */
+static bool is_clear_row(const Colour *colours, size_t width)
+{
+    uint8_t alphas = 0;
+    for (size_t x = 0; x < width; x++)
+        alphas |= colours[x].a;
+    return !alphas;
+}
+
 Rect picture_bounds(const Picture *picture)
 {
     Rect box = picture->box, bounds = {0};
     for (int y = box.y; y < box.y + box.height; y++) {
         size_t row = rect_index(box, box.x, y), first = 0, end = (size_t)box.width;
+        if (!picture->indices && is_clear_row(picture->colours + row, end))
+            continue;
         while (first < end && is_blank(picture, row + first))
             first++;
         while (first < end && is_blank(picture, row + end - 1))

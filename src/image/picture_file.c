@@ -72,7 +72,9 @@ static bool read_table(Bytes bytes, const BmpHeader *header, Picture *picture, E
 
 static uint8_t channel_of(uint32_t value, uint32_t mask)
 {
-    return mask ? (uint8_t)((uint64_t)(value & mask) * 255 / mask) : 0;
+    if (!mask)
+        return 0;
+    return (uint8_t)((uint64_t)(value & mask) * 255 / mask);
 }
 
 static void read_true_colour_row(const BmpHeader *header, const uint8_t *stored, Colour *colours)
@@ -116,12 +118,12 @@ static void read_rows(const BmpHeader *header, const uint8_t *rows, size_t strid
     size_t width = (size_t)picture->box.width, height = (size_t)picture->box.height;
     for (size_t y = 0; y < height; y++) {
         const uint8_t *stored = rows + (header->height < 0 ? y : height - 1 - y) * stride;
-        if (picture->indices)
+        if (header->bits <= 8)
             read_indexed_row(header, stored, picture, y * width);
         else
             read_true_colour_row(header, stored, picture->colours + y * width);
     }
-    if (!picture->indices)
+    if (header->bits > 8)
         settle_alpha(header, picture);
 }
 

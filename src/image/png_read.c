@@ -1,11 +1,7 @@
-#include "creaturefs/base/limits.h"
 #include "creaturefs/base/reader.h"
 #include "creaturefs/image/png.h"
 
 #include <spng.h>
-
-/* The largest canvas that frames can need, with room for the offsets of cels. */
-#define LONGEST_SIDE (4 * LIMIT_FRAME_DISTANCE)
 
 #define SIGNATURE_SIZE 8
 #define LENGTH_SIZE 4
@@ -74,7 +70,6 @@ static int read_indexed(spng_ctx *context, unsigned depth, Picture *picture)
     if ((result = spng_decode_image(context, packed, size, SPNG_FMT_PNG, 0)))
         return result;
     size_t width = (size_t)picture->box.width, height = (size_t)picture->box.height;
-    picture->indices = object_alloc(picture, width, height);
     for (size_t y = 0, at = 0; y < height; y++) {
         const uint8_t *row = packed + y * (size / height);
         for (size_t bit = 0; bit < width * depth; bit += depth, at++) {
@@ -88,24 +83,28 @@ static int read_indexed(spng_ctx *context, unsigned depth, Picture *picture)
     return 0;
 }
 
-static bool read_picture(spng_ctx *context, Bytes bytes, Picture *picture, Error *error)
+static Picture *fail_as_damaged(int result, Error *error)
+{
+    return FAIL_NULL(error, EINVAL, "the PNG is damaged: %s", spng_strerror(result));
+}
+
+static Picture *read_picture(spng_ctx *context, Bytes bytes, Error *error)
 {
     struct spng_ihdr header = {0};
     int result = spng_set_png_buffer(context, bytes.data, bytes.size);
-    if (!result && !(result = spng_get_ihdr(context, &header))) {
-        uint64_t size = (uint64_t)header.width * header.height * sizeof(Colour);
-        if (header.width > LONGEST_SIDE || header.height > LONGEST_SIDE || size > LIMIT_RESOURCE)
-            return FAIL(error, EFBIG, "%u by %u pixels is larger than any frame can be",
-                        header.width, header.height);
-        int width = (int)header.width, height = (int)header.height;
-        picture->box = (Rect){-(width / 2), -(height / 2), width, height};
-        picture->colours = object_alloc(picture, (size_t)size, 1);
-        result = header.color_type == SPNG_COLOR_TYPE_INDEXED
-                     ? read_indexed(context, header.bit_depth, picture)
-                     : spng_decode_image(context, picture->colours, (size_t)size, SPNG_FMT_RGBA8,
-                                         SPNG_DECODE_TRNS);
-    }
-    return !result || FAIL(error, EINVAL, "the PNG is damaged: %s", spng_strerror(result));
+    if (!result)
+        result = spng_get_ihdr(context, &header);
+    if (result)
+        return fail_as_damaged(result, error);
+    bool is_indexed = header.color_type == SPNG_COLOR_TYPE_INDEXED;
+    SCOPED Picture *picture = picture_new(header.width, header.height, is_indexed, error);
+    if (!picture)
+        return NULL;
+    size_t size = rect_area(picture->box) * sizeof(Colour);
+    result = is_indexed ? read_indexed(context, header.bit_depth, picture)
+                        : spng_decode_image(context, picture->colours, size, SPNG_FMT_RGBA8,
+                                            SPNG_DECODE_TRNS);
+    return result ? fail_as_damaged(result, error) : hold(picture);
 }
 
 Picture *png_read(Bytes bytes, Error *error)
@@ -118,9 +117,8 @@ Picture *png_read(Bytes bytes, Error *error)
     spng_ctx *context = spng_ctx_new(0);
     if (!context)
         return FAIL_NULL(error, ENOMEM, "out of memory");
-    SCOPED Picture *picture = NEW(Picture);
     SCOPED Blob *bare = without_metadata(bytes);
-    bool sound = read_picture(context, bytes_of(bare), picture, error);
+    Picture *picture = read_picture(context, bytes_of(bare), error);
     spng_ctx_free(context);
-    return sound ? hold(picture) : NULL;
+    return picture;
 }

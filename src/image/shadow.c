@@ -17,11 +17,10 @@ typedef struct {
     int x, y;
 } Place;
 
-/* An object. */
 typedef struct {
     const Picture *picture;
     bool *is_shadow;
-    Place *found;
+    Place *found; /* those from which it has yet to spread */
     size_t count;
 } Search;
 
@@ -56,7 +55,7 @@ static bool starts_shadow(const Picture *picture, int x, int y)
 static void mark(Search *search, int x, int y)
 {
     search->is_shadow[rect_index(search->picture->box, x, y)] = true;
-    APPEND(search, search->found, search->count) = (Place){x, y};
+    search->found[search->count++] = (Place){x, y};
 }
 
 /* Along paint it spreads only in its own shade, or it would climb the edge of a dark leg. */
@@ -66,8 +65,10 @@ static void spread(Search *search, Place from)
     Colour shade = colour_at(picture, from.x, from.y);
     for (size_t i = 0; i < COUNT_OF(around); i++) {
         int x = from.x + around[i].x, y = from.y + around[i].y;
+        if (!rect_contains(picture->box, x, y) || search->is_shadow[rect_index(picture->box, x, y)])
+            continue;
         Colour next = colour_at(picture, x, y);
-        if (!may_be_shadow(next) || search->is_shadow[rect_index(picture->box, x, y)])
+        if (!may_be_shadow(next))
             continue;
         if (colour_distance_with_alpha(next, shade) <= SAME_SHADE ||
             (!touches_paint(picture, from.x, from.y) &&
@@ -78,19 +79,19 @@ static void spread(Search *search, Place from)
 
 bool *find_shadows(const Picture *picture)
 {
-    Rect box = picture->box;
-    SCOPED Search *search = NEW(Search);
-    *search = (Search){.picture = picture, .is_shadow = object_new(rect_area(box))};
-    size_t at = 0;
-    for (int y = box.y; y < box.y + box.height; y++) {
-        for (int x = box.x; x < box.x + box.width; x++, at++) {
-            if (!may_be_shadow(picture->colours[at]) || search->is_shadow[at] ||
+    Rect box = picture->box, drawn = picture_bounds(picture);
+    SCOPED Place *found = object_new(rect_area(drawn) * sizeof *found);
+    Search search = {picture, object_new(rect_area(box)), found, 0};
+    for (int y = drawn.y; y < drawn.y + drawn.height; y++) {
+        size_t at = rect_index(box, drawn.x, y);
+        for (int x = drawn.x; x < drawn.x + drawn.width; x++, at++) {
+            if (!may_be_shadow(picture->colours[at]) || search.is_shadow[at] ||
                 !starts_shadow(picture, x, y))
                 continue;
-            mark(search, x, y);
-            while (search->count)
-                spread(search, search->found[--search->count]);
+            mark(&search, x, y);
+            while (search.count)
+                spread(&search, search.found[--search.count]);
         }
     }
-    return search->is_shadow;
+    return search.is_shadow;
 }
