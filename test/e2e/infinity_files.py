@@ -4,7 +4,8 @@ import itertools
 import struct
 import zlib
 
-TYPES = {"BMP": 1, "PLT": 6, "BAM": 0x3E8, "IDS": 0x3F0, "PVRZ": 0x404, "INI": 0x802}
+TYPES = {"BMP": 1, "PLT": 6, "BAM": 0x3E8, "IDS": 0x3F0, "PVRZ": 0x404, "INI": 0x802,
+         "CRE": 0x3F1, "ITM": 0x3ED, "2DA": 0x3F4}
 COLOURS = [(0, 255, 0), (0, 0, 0)] + [(n, n * 7 % 256, 255 - n) for n in range(2, 256)]
 FILLER = {}
 

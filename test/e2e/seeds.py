@@ -1,7 +1,7 @@
 """Gathers each fuzz target's seeds from the demo games. As a program: seeds.py FOLDER
 
-A target names them in a comment, "Seeds: GLOB ...". The globs see the demo games, each game's resources as
-files/GAME/NAME, and its exported tree as tree/GAME/...
+A target that has any there names them in a comment, "Seeds: GLOB ...". The globs see the demo games, each game's
+resources as files/GAME/NAME, and its exported tree as tree/GAME/...
 """
 import re
 import shutil
@@ -36,7 +36,8 @@ def write_seeds(output):
         folder = Path(temporary).resolve() / "demo"
         lay_out(folder)
         for target in targets():
-            globs = re.search(r"Seeds:(.*?)(\s\*/|$)", (ROOT / f"test/fuzz/fuzz_{target}.c").read_text(), re.M)[1]
+            named = re.search(r"Seeds:(.*?)(\s\*/|$)", (ROOT / f"test/fuzz/fuzz_{target}.c").read_text(), re.M)
+            globs = named[1] if named else ""
             (output / target).mkdir(parents=True)
             paths = [path for glob in globs.split() for path in sorted(folder.glob(glob))[:MOST_SEEDS]]
             for number, path in enumerate(paths):
