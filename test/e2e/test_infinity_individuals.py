@@ -78,13 +78,16 @@ def test_gemrbs_tables_give_slots_and_palettes(mount, tmp_path):
     palette = Image.new("P", (1, 1))
     palette.putpalette([77, 0, 0] * 256)
     palette.save(green := io.BytesIO(), "BMP")
-    tree = mount(write_files(tmp_path / "mod", {
+    game = write_game(tmp_path / "game", {})
+    write_files(game / "override", {
         "avatars.2da": b"2DA V1.0\n*\n A B C D TYPE SPACE PALETTE SIZE\n# a remark\n0x9000 MOLD MOLD MOLD MOLD 14 2 1\n"
                        b"0x9001 MOLD MOLD MOLD MOLD 14 2 GR\n0x0100 ELF ELF ELF3 ELF3 0 2 0 *\n",
         "pal16.png": make_ramps(form="PNG"), "other.png": b"", "other.2da": b"", "mold_gr.bmp": green.getvalue(),
         "moldg1.bam": swatches(-1, 48), "elfg1.bam": swatches(-1), "elf3g1.bam": swatches(-1),
         "plain.cre": make_cre(0x9000), "green.cre": make_cre(0x9001), "elf.cre": make_cre(0x0155, places={1: "chain"}),
-        "chain.itm": FILES["CHAIN.ITM"]}))
+        "chain.itm": FILES["CHAIN.ITM"]})
+    tree = mount(game, write_files(tmp_path / "mod", {"new.cre": make_cre(0x0155)}))
+    assert names(tree / "_cre/new") == ["creature.ini"]
     assert rows_drawn(tree / "_cre/plain/walk.gif") == [[4 + 12 * x for x in range(7)]]
     assert rows_drawn(tree / "_cre/green/walk.gif") == [[77] * 7]
     assert rows_drawn(tree / "_cre/elf/stance.gif") == [[1, 2, 3, 4, 5, 93, 7]]

@@ -163,7 +163,9 @@ def test_the_paper_doll_is_the_one_that_the_game_draws(plt, is_enhanced, drawn, 
 
 def test_what_only_looks_like_a_creature_is_none(mount, tmp_path):
     button = make_bam([[{(0, 0): 5, (3, 3): 6}]] * 80)
-    blank = make_bam([[{(-2, -4): 0, (2, 0): 0}]] * 48)
+    blank = make_bam([[{(-2, -4): 0, (2, 0): 0}]] * 47 + [[drawing(0)]])
+    last_cycle_at = 24 + 2 * 12 + 47 * 4
+    blank = blank[:last_cycle_at] + bytes(2) + blank[last_cycle_at + 2:]  # so no cycle plays the drawing
     five = numbered_bam(5)
     tree = mount(write_files(tmp_path / "mod", {
         "SPFIREDE.BAM": five, "GUIBUTN.BAM": button, "XXXXG1.BAM": blank, "MBASG1.BAM": blank,

@@ -43,7 +43,7 @@ Bam *bam_read_tables(const Blob *content, Error *error);
 bool bam_load_pixels(const Bam *bam, Error *error);
 /* From the header alone, of which little is inflated. -1 if this is no BAM V1. */
 int bam_count_cycles(Bytes bytes);
-/* Whether no frame has a pixel that is not transparent. */
+/* Whether all that its cycles play is transparent. Blank templates often have a logo besides. */
 bool bam_is_blank(const Bam *bam);
 /* Fills width * height indices. Those past the end of the file are transparent, and so are all if
  * bam_load_pixels fails. */

@@ -215,8 +215,12 @@ void bam_decode(const Bam *bam, size_t frame, Pixel *pixels)
 
 bool bam_is_blank(const Bam *bam)
 {
+    SCOPED bool *is_played = object_new(bam->frame_count * sizeof *is_played);
+    for (size_t i = 0; i < bam->lookup_count; i++)
+        if (bam->lookup[i] < bam->frame_count)
+            is_played[bam->lookup[i]] = true;
     for (size_t i = 0; i < bam->frame_count; i++) {
-        if (is_filler_box(bam_frame_box(&bam->frames[i])))
+        if (!is_played[i] || is_filler_box(bam_frame_box(&bam->frames[i])))
             continue;
         for (BamRuns runs = runs_of(bam, &bam->frames[i]); runs_next(&runs);)
             if (runs.index != bam->transparent)
