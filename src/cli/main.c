@@ -71,9 +71,8 @@ static void print_help(void)
         }
         printf("%*s%s\n", HELP_COLUMN - width, "", commands[i].help);
     }
-    puts("\nA SOURCE is a game's folder, one archive, a mod's folder or one loose file. A later "
-         "one hides\n"
-         "an earlier one's resources.\n\n"
+    puts("\nA SOURCE is a game's folder, one archive, a mod's folder or ZIP, or one loose file.\n"
+         "A later one hides an earlier one's resources.\n\n"
          "Options after -o, besides FUSE's own:\n"
          "  ro          read only\n"
          "  edits=DIR   never touch the sources: changes become loose files in DIR\n"

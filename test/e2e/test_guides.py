@@ -1,5 +1,6 @@
 """Runs the commands of the manual, and looks at what they leave."""
 import re
+import zipfile
 
 import pytest
 from PIL import Image
@@ -64,6 +65,14 @@ def shipped(folder, pristine, output):
     assert unpack_agg(archive_of(folder / "games/heroes2"))["RANGRFRM.BIN"][166:168] == (300).to_bytes(2, "little")
 
 
+def shipped_with_weidu(folder, pristine, output):
+    with zipfile.ZipFile(folder / "slowdrake.zip") as mod:
+        files = {name: mod.read(name) for name in mod.namelist() if not name.endswith("/")}
+    assert sorted(files) == ["slowdrake/files/7f91.ini", "slowdrake/slowdrake.tp2"]
+    assert b"move_scale=4" in files["slowdrake/files/7f91.ini"]
+    assert snapshot(folder / "games/infinity") == snapshot(pristine / "infinity")
+
+
 def undone(folder, pristine, output):
     assert snapshot(folder / "games") == snapshot(pristine) and output.count("undid change") == 2
 
@@ -76,6 +85,7 @@ OUTCOMES = {
     "Add a creature": added,
     "Swap a RIFT clip": swapped,
     "Ship a mod": shipped,
+    "Ship a mod with WeiDU": shipped_with_weidu,
     "Undo": undone,
 }
 
