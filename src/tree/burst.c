@@ -77,29 +77,46 @@ static Change *save_against(Tree *shown, SaveRequest *request, Error *error)
     return change_save(change, request, error) ? hold(change) : NULL;
 }
 
-/* FOUND if a text says the same as its path did before the burst, whatever its comments and line
- * ends. `change` has it saved. */
-static Answer find_same_meaning(const Burst *burst, const Change *change, const char *path,
-                                Error *error)
+/* Gives a change's working copies what the game had before the burst. */
+static bool turn_back(Change *change, Store *before, Error *error)
 {
-    Tree *trees[] = {burst->before, change->working};
-    SCOPED void *owner = object_new(0);
-    const Blob *texts[COUNT_OF(trees)];
-    for (size_t i = 0; i < COUNT_OF(trees); i++) {
-        Node node;
-        Answer answer = tree_find(trees[i], path, &node, error);
-        if (answer != FOUND)
-            return answer;
-        texts[i] = object_adopt(owner, tree_read(trees[i], &node, error));
-        if (!texts[i])
-            return error_answer(error);
+    SCOPED Strings *names = store_written(before);
+    for (size_t i = 0; i < names->count; i++) {
+        SCOPED Blob *content = store_read(before, names->items[i], error);
+        if (!content && error_answer(error) != ABSENT)
+            return false;
+        if (!store_put(change->working->store, names->items[i], content, error))
+            return false;
     }
-    return bytes_equal(bytes_of(texts[0]), bytes_of(texts[1])) ? FOUND : ABSENT;
+    store_forget_marks(change->working->store);
+    return true;
+}
+
+/* FOUND if saving a text before the burst would have changed nothing. Then it is an old copy,
+ * whatever its comments and line ends. */
+static Answer find_same_meaning(Tree *tree, const Burst *burst, SaveRequest request, Error *error)
+{
+    SCOPED Change *change = change_begin(tree);
+    if (!turn_back(change, burst->before->store, error))
+        return error_answer(error);
+    change_compare_with(change, burst->before);
+    if (!change_save(change, &request, error))
+        return error_answer(error);
+    return request.changed ? ABSENT : FOUND;
 }
 
 static bool is_picture(const SaveRequest *request)
 {
     return request->node.kind && request->node.kind->style == SAVED_AS_PICTURE;
+}
+
+/* For a save that was tried against what is shown now. */
+static bool may_be_from_before(const SaveRequest *request)
+{
+    if (!request->changed || !holds_pictures(request->node.kind))
+        return false;
+    /* A document reads back as it was saved, so its next save is made from that. */
+    return !request->repeated || (is_picture(request) && request->difference);
 }
 
 /* An INI amid the pictures has changed what is shown. A picture may have been made before that or
@@ -110,23 +127,26 @@ static Change *save_against_closer(Tree *tree, Tree *before, SaveRequest *reques
     SCOPED Change *against_now = save_against(tree, request, error);
     if (!against_now && is_unreadable(error))
         return NULL;
-    if (against_now && (!is_picture(request) || !request->difference))
+    if (against_now && !may_be_from_before(request))
         return hold(against_now);
     Error failure;
     Node node;
     Answer answer = tree_find(before, request->path, &node, &failure);
     if (answer != FOUND && answer != UNREADABLE)
         return hold(against_now);
-    if (answer == FOUND && node.kind->style != SAVED_AS_PICTURE)
+    if (answer == FOUND && !holds_pictures(node.kind))
         return hold(against_now);
     SCOPED Change *against_before = save_against(before, &earlier, &failure);
     if (!against_before && is_unreadable(&failure)) {
         *error = failure;
         return NULL;
     }
-    if (!against_before || (against_now && request->difference <= earlier.difference))
+    bool is_closer_to_now =
+        against_now && earlier.changed && request->difference <= earlier.difference;
+    if (!against_before || is_closer_to_now)
         return hold(against_now);
     *request = earlier;
+    request->is_old_copy = true;
     return hold(against_before);
 }
 
@@ -146,7 +166,7 @@ static Change *save_unless_old_copy(Tree *tree, const Burst *burst, SaveRequest 
         SCOPED Change *change = save_in_burst(tree, burst, request, error);
         if (!change || !request->changed || request->node.kind->style != SAVED_AS_TEXT)
             return hold(change);
-        is_old = find_same_meaning(burst, change, request->path, error);
+        is_old = find_same_meaning(tree, burst, *request, error);
         if (is_old != FOUND && is_old != UNREADABLE)
             return hold(change);
     }

@@ -91,7 +91,7 @@ static Answer find_path(Tree *tree, SaveRequest *request, Error *error)
 static Tree *find_node(const Change *change, SaveRequest *request, Error *error)
 {
     Answer answer = find_path(change->shown, request, error);
-    if (answer == FOUND && request->node.kind->style == SAVED_AS_PICTURE)
+    if (answer == FOUND && holds_pictures(request->node.kind))
         return change->shown;
     if (answer != UNREADABLE)
         answer = find_path(change->working, request, error);

@@ -119,6 +119,24 @@ def test_an_old_copy_does_not_stay_on_show(game, mount):
     assert setting(served, "tusk-brute/frm.ini", "step-time") == setting(served, "ember-drake/frm.ini", "step-time")
 
 
+@pytest.mark.parametrize("path", ["animation.aseprite", "default/wince/animation.aseprite", "default/wince/sheet.png"])
+@pytest.mark.parametrize("edit", ["larger frame", "other order"])
+def test_an_old_copy_of_a_whole_animation_takes_nothing_back(game, mount, tmp_path, path, edit):
+    served, wince = mount(game), "tusk-brute/default/wince/forward"
+    old = content(served / f"tusk-brute/{path}")
+    if edit == "larger frame":
+        sh(f"convert {wince}/000.png -bordercolor red -border 20 {tmp_path}/new.png", served.point)
+        (served / f"{wince}/000.png").write_bytes((tmp_path / "new.png").read_bytes())
+    else:
+        listed = setting(served, f"{wince}/sequence.ini", "frames")
+        rewrite(served, f"{wince}/sequence.ini", listed, "frames=" + ",".join(listed[7:].split(",")[::-1]))
+    rewrite(served, "tusk-brute/frm.ini", "step-time=640", "step-time=321")
+    edited = snapshot(game)
+    (served / f"tusk-brute/{path}").write_bytes(old)
+    served.sync()
+    assert snapshot(game) == edited and content(served / f"tusk-brute/{path}") != old
+
+
 def test_another_process_restores_the_old_content(game, mount, tmp_path):
     served, before = mount(game), snapshot(game)
     shutil.copyfile(served / "_files/BRUTEFRM.BIN", tmp_path / "old")

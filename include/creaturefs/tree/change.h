@@ -22,7 +22,7 @@ typedef struct {
     /* The outcome. */
     Node node;
     bool changed;
-    bool is_old_copy; /* it was passed over, since it holds what its path showed before the burst */
+    bool is_old_copy;      /* it was made from what its path showed before the burst */
     size_t difference;     /* see Save */
     bool is_worth_keeping; /* likewise */
 } SaveRequest;

@@ -97,12 +97,19 @@ struct NodeKind {
     bool is_live; /* changes on its own, so nothing may cache it */
     Exporting exporting;
 
-    /* Writes into the change's working copies. A picture gets the tree that the user was shown, to
-     * be compared with. Any other file gets the tree of the working copies themselves. */
+    /* Writes into the change's working copies. One that holds pictures gets the tree that the user
+     * was shown, to be compared with. Any other file gets the tree of the working copies
+     * themselves. */
     bool (*save)(Tree *tree, const Node *node, Save *save, Error *error);
     /* Without it, content carries no proof of being whole. */
     Proof (*prove)(Bytes content);
     SaveStyle style;
 };
+
+/* Whether a save of it is compared with what the user was shown. */
+static inline bool holds_pictures(const NodeKind *kind)
+{
+    return kind->style == SAVED_AS_PICTURE || kind->style == SAVED_AS_DOCUMENT;
+}
 
 uint64_t key_hash(uint64_t seed, const Key *key);

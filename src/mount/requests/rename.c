@@ -103,8 +103,11 @@ static int rename_to_target(Mount *mount, Inode *inode, Target *target)
         return EIO;
     SCOPED Blob *content = blob_copy(inode_bytes(inode));
     Inode *shown = inode_child(mount, target->folder, target->name);
-    /* Neither an editor that moves its backup back nor a copy of a read-only file is a save. */
-    if (shown && is_real(shown) && (inode->state == FILE_BACKUP || !shown->writable)) {
+    /* An editor that moves its backup back saves nothing, and nor does a copy of a file that is
+     * read only or empty. */
+    bool may_be_no_save =
+        inode->state == FILE_BACKUP || !content->size || (shown && !shown->writable);
+    if (shown && is_real(shown) && may_be_no_save) {
         bool is_loaded = inode_load(mount, shown, &error);
         if (!is_loaded && is_unreadable(&error))
             return EIO;
