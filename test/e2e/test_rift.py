@@ -103,7 +103,7 @@ def test_saving_a_clip_unchanged_keeps_its_compressed_bytes(tmp_path, mount):
 def test_versions_with_no_size_table(tmp_path, mount):
     known, unknown = files.Nif((20, 0, 0, 4)), files.Nif((20, 0, 0, 4))
     known = known.finish(known.add("NiFloatsExtraData", known.string("x") + files.listed("i", [1, 0, 5, 5])))
-    unknown = unknown.finish(unknown.add("NiTriShape", b"anything at all"))
+    unknown = unknown.finish(unknown.add("NiCamera", b"anything at all"))
     game = files.write_folder(tmp_path / "game", {"ox.kfb": files.kfb([(1, clip())], version=(20, 0, 0, 4))})
     point = mount(game)
     target = point / "ox/unarmed/1/sequence.nif"
