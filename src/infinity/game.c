@@ -7,6 +7,7 @@
 
 #include "infinity/creature/census.h"
 #include "infinity/making/forecasts.h"
+#include "infinity/making/maker.h"
 #include "infinity/mods/mod.h"
 #include "infinity/source/key_source.h"
 #include "infinity/source/resources.h"
@@ -84,6 +85,7 @@ const Game infinity_game = {
     .check_name = infinity_check_name,
     .start = start,
     .catalogue = infinity_catalogue,
+    .maker = &infinity_maker,
     .forecast = infinity_forecast,
     .list = infinity_list,
     .lookup = infinity_lookup,

@@ -17,8 +17,6 @@
 
 #include <string.h>
 
-#define LONGEST_RESREF 8
-
 static bool check_bmp(Tree *tree, Name name, const Blob *content, Error *error)
 {
     (void)tree;

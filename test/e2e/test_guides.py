@@ -5,8 +5,9 @@ import zipfile
 import pytest
 from PIL import Image
 
-from driver import ROOT, content, frames, names, pixels, sh, snapshot
+from driver import ROOT, content, frames, names, pixels, run, sh, snapshot
 from heroes2_files import archive_of, brute_frames, step_time, unpack_agg
+from infinity_files import Bam
 
 
 def commands_in(text):
@@ -48,9 +49,10 @@ def filmed(folder, pristine, output):
 
 
 def added(folder, pristine, output):
-    shown = [pixels(path) for path in frames(folder / "mnt/blue-wisp/default/dying/forward")]
-    assert len(shown) == 4 and all(frame[0, 0] == 4 and frame[0, -22] >= 10 for frame in shown)
-    assert {"WISP.ICN", "WISP.BIN"} <= unpack_agg(archive_of(folder / "games/heroes2")).keys()
+    assert len(list(folder.glob("games/infinity/override/mwsp*.bam"))) == 28
+    steps = Bam(content(folder / "games/infinity/override/mwspdee.bam")).cycle(7)
+    assert len(steps) == 4 and all(frame[0, 0] == 1 and frame[0, -22] > 1 for frame in steps)
+    run("check", "--strict", folder / "games/infinity")
 
 
 def swapped(folder, pristine, output):
@@ -104,6 +106,36 @@ def test_guide(title, tmp_path, pristine_demo):
 def test_the_guides_follow_one_another(tmp_path, pristine_demo):
     follow(commands_in(SET_UP) + "".join(GUIDES.values()), tmp_path)
     assert snapshot(tmp_path / "games/heroes2") == snapshot(pristine_demo / "heroes2")
+
+
+# How the first release's manual added a creature. Scripts may have been made of it.
+ADDING_BY_HAND = r"""
+for n in 0 1 2 3; do
+    convert -size 64x96 xc:none -fill '#0008' -draw 'ellipse 32,48 12,4 0,360' \
+        -fill royalblue -draw "circle 32,$((22 + 3 * n)) 42,$((22 + 3 * n))" PNG32:00$n.png
+done
+mkdir mnt/_sprites/WISP.ICN
+cp 00?.png mnt/_sprites/WISP.ICN/
+head -c 821 /dev/zero > mnt/_files/WISP.BIN
+{
+    echo step-time=400
+    for action in standing main-move full-move wince dying melee-attack-{up,forward,down}; do
+        echo "$action-animation-length=4"
+        echo "$action-animation=0,1,2,3"
+    done
+} > wisp.ini
+cp wisp.ini mnt/wisp/frm.ini
+sed -i 's|</creatures>|<creature id="3" name-singular="blue wisp" icn="wisp.icn" frm="wisp.bin"/>\n&|' \
+    mnt/_files/creatures.xml
+ls mnt/blue-wisp/default/walk/forward.gif
+"""
+
+
+def test_a_creature_can_still_be_added_by_hand(tmp_path):
+    follow(commands_in(SET_UP) + ADDING_BY_HAND, tmp_path)
+    shown = [pixels(path) for path in frames(tmp_path / "mnt/blue-wisp/default/dying/forward")]
+    assert len(shown) == 4 and all(frame[0, 0] == 4 and frame[0, -22] >= 10 for frame in shown)
+    assert {"WISP.ICN", "WISP.BIN"} <= unpack_agg(archive_of(tmp_path / "games/heroes2")).keys()
 
 
 def test_the_man_pages_example(tmp_path):

@@ -11,7 +11,6 @@
 
 #define PLANESCAPE_INI "RESDATA.INI"
 #define MOST_SLOTS 4096 /* in that */
-#define LONGEST_RESREF 8
 
 typedef struct {
     const char *key;

@@ -3,6 +3,7 @@
 
 #include "scheme.h"
 
+#define LONGEST_RESREF 8 /* letters of a resource's name, before the dot */
 #define SLOT_UNSET (-1)
 #define SLOT_PALETTES 5
 #define USUAL_ARMOUR_LEVELS 4

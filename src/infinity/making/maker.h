@@ -1,0 +1,6 @@
+/* New creatures, clones and missing actions, for `import`. */
+#pragma once
+
+#include "creaturefs/import/maker.h"
+
+extern const Maker infinity_maker;
