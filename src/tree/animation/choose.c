@@ -348,6 +348,9 @@ static bool choose_in_place(Chooser *chooser, size_t step, const Picture *pictur
         return false;
     chooser->save->difference += painting->difference;
     if (!painting->difference) {
+        /* It may look unedited only because its new colours have no entry yet. */
+        if (painting->wants_colours)
+            want_colours(chooser->plans, plan, picture);
         choose_old_step(chooser, step, step);
         return true;
     }
