@@ -38,6 +38,11 @@ Posture *posture_new(const Rig *rig, UpAxis up, float seconds)
     return posture;
 }
 
+const Matrix *posture_world(const Posture *posture, uint32_t node)
+{
+    return &posture->worlds[node];
+}
+
 void posture_select(Posture *posture, const Mesh *mesh)
 {
     posture->mesh = mesh;

@@ -7,6 +7,7 @@ typedef struct Posture Posture;
 
 /* Borrows the rig. */
 Posture *posture_new(const Rig *rig, UpAxis up, float seconds);
+const Matrix *posture_world(const Posture *posture, uint32_t node); /* borrowed */
 /* Makes `mesh` the one whose vertices the next two functions place. */
 void posture_select(Posture *posture, const Mesh *mesh);
 Vector posture_position(const Posture *posture, const Vertex *vertex);

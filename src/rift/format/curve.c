@@ -148,29 +148,40 @@ static double knot(size_t index, size_t spans)
     return index < SPLINE_ORDER ? 0 : (double)MIN(index - (SPLINE_ORDER - 1), spans);
 }
 
-/* De Boor's algorithm. */
-static void spline_at(const Curve *curve, float time, float value[4])
+/* De Boor's algorithm, on points that each stand for themselves. */
+size_t spline_shares(size_t count, double fraction, float shares[SPLINE_ORDER])
 {
-    double length = (double)curve->stop - curve->start;
-    double fraction = length > 0 ? ((double)time - curve->start) / length : 0;
-    size_t spans = curve->count - (SPLINE_ORDER - 1);
+    size_t spans = count - (SPLINE_ORDER - 1);
     double place = (fraction > 0 ? fmin(fraction, 1) : 0) * (double)spans;
     size_t first = MIN((size_t)place, spans - 1);
-    float points[SPLINE_ORDER][4] = {0};
-    for (size_t j = 0; j < SPLINE_ORDER; j++) {
-        Reader reader = open_item(curve, first + j);
-        read_value(curve, &reader, points[j]);
-    }
+    float points[SPLINE_ORDER][SPLINE_ORDER] = {{1}, {0, 1}, {0, 0, 1}, {0, 0, 0, 1}};
     for (size_t round = 1; round < SPLINE_ORDER; round++) {
         for (size_t j = SPLINE_ORDER - 1; j >= round; j--) {
             double from = knot(first + j, spans),
                    to = knot(first + j + SPLINE_ORDER - round, spans);
             float share = (float)((place - from) / (to - from));
-            for (size_t i = 0; i < 4; i++)
+            for (size_t i = 0; i < SPLINE_ORDER; i++)
                 points[j][i] = (1 - share) * points[j - 1][i] + share * points[j][i];
         }
     }
-    memcpy(value, points[SPLINE_ORDER - 1], sizeof points[0]);
+    memcpy(shares, points[SPLINE_ORDER - 1], sizeof points[0]);
+    return first;
+}
+
+static void spline_at(const Curve *curve, float time, float value[4])
+{
+    double length = (double)curve->stop - curve->start;
+    float shares[SPLINE_ORDER];
+    size_t first = spline_shares(curve->count,
+                                 length > 0 ? ((double)time - curve->start) / length : 0, shares);
+    memset(value, 0, 4 * sizeof *value);
+    for (size_t j = 0; j < SPLINE_ORDER; j++) {
+        Reader reader = open_item(curve, first + j);
+        float point[4] = {0};
+        read_value(curve, &reader, point);
+        for (size_t i = 0; i < 4; i++)
+            value[i] += shares[j] * point[i];
+    }
 }
 
 bool curve_at(const Curve *curve, float time, float value[4])

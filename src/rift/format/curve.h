@@ -39,6 +39,9 @@ typedef struct {
 size_t value_width(ValueKind value);
 /* The bytes of one key or control point. */
 size_t curve_stride(const Curve *curve);
+/* At a fraction of the way along a spline of `count` points: returns the first of the points that
+ * count there, and fills in how much each does. */
+size_t spline_shares(size_t count, double fraction, float shares[SPLINE_ORDER]);
 
 /* These fail the reader at keys of an unknown type, since their size is unknown too. */
 Curve curve_read_keys(Reader *reader, ValueKind value);

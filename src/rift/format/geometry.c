@@ -32,6 +32,11 @@ Quaternion quaternion_negated(Quaternion q)
     return (Quaternion){-q.w, -q.x, -q.y, -q.z};
 }
 
+Quaternion quaternion_nearest(Quaternion q, Quaternion other)
+{
+    return quaternion_dot(q, other) < 0 ? quaternion_negated(q) : q;
+}
+
 Quaternion quaternion_product(Quaternion outer, Quaternion inner)
 {
     Vector a = {outer.x, outer.y, outer.z}, b = {inner.x, inner.y, inner.z};
@@ -60,8 +65,7 @@ float quaternion_degrees_apart(Quaternion a, Quaternion b)
 
 Quaternion quaternion_between(Quaternion a, Quaternion b, float fraction)
 {
-    if (quaternion_dot(a, b) < 0)
-        b = quaternion_negated(b);
+    b = quaternion_nearest(b, a);
     float cosine = quaternion_dot(a, b), of_a = 1 - fraction, of_b = fraction;
     if (cosine < NEARLY_PARALLEL) {
         float angle = acosf(cosine), sine = sinf(angle);
@@ -113,6 +117,19 @@ Matrix matrix_product(const Matrix *outer, const Matrix *inner)
     return product;
 }
 
+Matrix matrix_inverse(const Matrix *m)
+{
+    Matrix inverse;
+    for (size_t i = 0; i < 3; i++) {
+        Vector across = vector_cross(matrix_column(m, (i + 1) % 3), matrix_column(m, (i + 2) % 3));
+        Vector row = vector_add((Vector){0}, across, 1 / vector_dot(across, matrix_column(m, i)));
+        memcpy(inverse.rows[i],
+               (float[]){row.x, row.y, row.z, -vector_dot(row, matrix_column(m, 3))},
+               sizeof inverse.rows[i]);
+    }
+    return inverse;
+}
+
 bool matrix_is_usable(const Matrix *m)
 {
     for (int i = 0; i < 12; i++)
@@ -142,7 +159,7 @@ Transform transform_of(const Matrix *m)
     Vector axes[3];
     float scales[3];
     for (int i = 0; i < 3; i++) {
-        axes[i] = (Vector){m->rows[0][i], m->rows[1][i], m->rows[2][i]};
+        axes[i] = matrix_column(m, (size_t)i);
         scales[i] = vector_length(axes[i]);
         vector_normalise(&axes[i]);
     }

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef enum { UP_Y, UP_Z } UpAxis;
 
+#define LARGEST_USABLE 1e18F
 #define NO_ROTATION ((Quaternion){1, 0, 0, 0})
 #define NO_TRANSFORM ((Transform){{0, 0, 0}, {1, 0, 0, 0}, {1, 1, 1}})
 
@@ -34,7 +35,7 @@ typedef enum { UP_Y, UP_Z } UpAxis;
  * would overflow. */
 static inline bool is_usable(float value)
 {
-    return fabsf(value) < 1e18F;
+    return fabsf(value) < LARGEST_USABLE;
 }
 
 static inline bool vector_is_usable(Vector v)
@@ -79,6 +80,12 @@ static inline Vector vector_most(Vector a, Vector b)
     return (Vector){MAX(b.x, a.x), MAX(b.y, a.y), MAX(b.z, a.z)};
 }
 
+/* The three axes, and then the translation. */
+static inline Vector matrix_column(const Matrix *m, size_t column)
+{
+    return (Vector){m->rows[0][column], m->rows[1][column], m->rows[2][column]};
+}
+
 static inline Vector matrix_turn(const Matrix *m, Vector v)
 {
     return (Vector){m->rows[0][0] * v.x + m->rows[0][1] * v.y + m->rows[0][2] * v.z,
@@ -88,7 +95,7 @@ static inline Vector matrix_turn(const Matrix *m, Vector v)
 
 static inline Vector matrix_apply(const Matrix *m, Vector v)
 {
-    return vector_add(matrix_turn(m, v), (Vector){m->rows[0][3], m->rows[1][3], m->rows[2][3]}, 1);
+    return vector_add(matrix_turn(m, v), matrix_column(m, 3), 1);
 }
 
 /* These two leave alone, and return false for, what has no direction. */
@@ -97,6 +104,8 @@ bool quaternion_normalise(Quaternion *q);
 
 float quaternion_dot(Quaternion a, Quaternion b);
 Quaternion quaternion_negated(Quaternion q);
+/* Both signs are the same rotation, but only the one nearer to `other` blends the short way. */
+Quaternion quaternion_nearest(Quaternion q, Quaternion other);
 /* These take rotations of unit length. The product applies `inner` first. */
 Quaternion quaternion_product(Quaternion outer, Quaternion inner);
 Quaternion quaternion_inverse(Quaternion q);
@@ -112,6 +121,8 @@ Transform transform_upright(UpAxis up);
 Matrix matrix_of(Transform transform);
 /* Applies `inner` first. */
 Matrix matrix_product(const Matrix *outer, const Matrix *inner);
+/* That of a flat matrix is not usable. */
+Matrix matrix_inverse(const Matrix *m);
 bool matrix_is_usable(const Matrix *m);
 /* The nearest transform: it cannot shear. A mirror makes all three scales negative. */
 Transform transform_of(const Matrix *m);

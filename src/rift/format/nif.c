@@ -5,10 +5,8 @@
 
 #define OLDEST NIF_VERSION(10, 1, 0, 0)
 #define SINCE_BYTE_ORDER NIF_VERSION(20, 0, 0, 3)
-#define SINCE_SIZE_TABLE NIF_VERSION(20, 2, 0, 5)
 #define SINCE_METADATA NIF_VERSION(30, 0, 0, 0)
 #define LONGEST_LINE 128
-#define TYPE_MASK 0x7FFF /* the top bit is a flag of PhysX blocks */
 #define MOST_ITEMS (1U << 20)
 
 static const char *const signatures[] = {"Gamebryo File Format", "NetImmerse File Format"};
@@ -63,6 +61,7 @@ static bool read_types(Nif *nif, Reader *reader, Error *error)
     nif->version = reader_u32(reader);
     bool little_endian = nif->version < SINCE_BYTE_ORDER || reader_u8(reader);
     reader_u32(reader); /* user version */
+    nif->count_at = reader->at;
     nif->block_count = reader_u32(reader);
     if (!check_part(nif, reader, "the header", error))
         return false;
@@ -71,6 +70,7 @@ static bool read_types(Nif *nif, Reader *reader, Error *error)
                     little_endian ? "a version before 10.1" : "a big-endian NIF");
     if (nif->version >= SINCE_METADATA)
         nif_sized(reader);
+    nif->types_at = reader->at;
     for (size_t left = reader_u16(reader); left && !reader->failed; left--) {
         Bytes type = nif_sized(reader);
         if (!reader->failed)
@@ -81,14 +81,15 @@ static bool read_types(Nif *nif, Reader *reader, Error *error)
 
 static bool read_block_table(Nif *nif, Reader *reader, Error *error)
 {
-    bool has_sizes = nif->version >= SINCE_SIZE_TABLE;
+    bool has_sizes = nif->version >= NIF_SINCE_SIZE_TABLE;
     reader_holds(reader, nif->block_count, has_sizes ? 6 : 2);
     if (!check_count(reader, nif->block_count, "blocks", error) ||
         !check_part(nif, reader, "the block table", error))
         return false;
     nif->blocks = object_alloc(nif, nif->block_count, sizeof *nif->blocks);
     for (size_t i = 0; i < nif->block_count; i++) {
-        size_t type = reader_u16(reader) & TYPE_MASK;
+        nif->blocks[i].type_index = reader_u16(reader);
+        size_t type = nif->blocks[i].type_index & NIF_TYPE_MASK;
         if (type >= nif->type_count)
             return FAIL(error, EDAMAGED, "offset %zu: block %zu has type %zu of %zu",
                         reader->at - 2, i, type, nif->type_count);
@@ -110,7 +111,9 @@ static bool read_strings(Nif *nif, Reader *reader, Error *error)
         while (nif->string_count < count && !reader->failed)
             APPEND(nif, nif->strings, nif->string_count) = nif_sized(reader);
     }
-    nif_list(reader, 4); /* groups */
+    size_t start = reader->at;
+    nif_list(reader, 4);
+    nif->groups = (Bytes){reader->data + start, reader->at - start};
     return check_part(nif, reader, "the string table", error);
 }
 

@@ -6,16 +6,19 @@
 
 #define NIF_VERSION(a, b, c, d) ((uint32_t)(a) << 24 | (b) << 16 | (c) << 8 | (d))
 #define NIF_SINCE_STRING_TABLE NIF_VERSION(20, 1, 0, 1)
+#define NIF_SINCE_SIZE_TABLE NIF_VERSION(20, 2, 0, 5)
+#define NIF_TYPE_MASK 0x7FFF /* the top bit of a type's index is a flag of PhysX blocks */
 /* What Bytes give to "%.*s". Names from files can be of any length. */
 #define SHOWN(bytes) (int)MIN((bytes).size, 60), (const char *)(bytes).data
 
 typedef struct {
     Bytes type;
     size_t offset, size;
+    uint16_t type_index; /* as it is stored, with its flag */
 } NifBlock;
 
 /* An object, which borrows the bytes that it was read from. */
-typedef struct {
+typedef struct Nif {
     Bytes bytes, line;
     uint32_t version;
     Bytes *types, *strings;
@@ -24,9 +27,11 @@ typedef struct {
     size_t block_count;
     /* Without a size table, the blocks from the first of an unknown type on cannot be found. */
     size_t located_count;
-    size_t sizes_at; /* 0 if the version has no size table */
-    Bytes roots;     /* references */
-    size_t end;      /* of the footer */
+    size_t count_at, types_at; /* of the count of blocks, and of types */
+    size_t sizes_at;           /* 0 if the version has no size table */
+    Bytes groups;              /* with their count */
+    Bytes roots;               /* references */
+    size_t end;                /* of the footer */
     bool cut_short;
 } Nif;
 

@@ -3,10 +3,18 @@
 #include <math.h>
 #include <string.h>
 
-#define GLB_VERSION 2
 #define HEADER_SIZE 12
 #define ALIGNMENT 4
 #define FLOAT_DIGITS 9
+
+const GltfPart gltf_parts[] = {{"translation", 3}, {"rotation", 4}, {"scale", 3}};
+
+const char *glb_shape(size_t width)
+{
+    static const char *const shapes[] = {
+        [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
+    return shapes[width];
+}
 
 static void destroy(void *object)
 {
@@ -116,13 +124,11 @@ json_int_t glb_add_bytes(Glb *glb, Bytes bytes)
 
 json_int_t glb_add_array(Glb *glb, GlbArray array)
 {
-    static const char *const shapes[] = {
-        [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     size_t start = glb->buffer->size;
     append_numbers(glb->buffer, &array);
-    json_t *accessor =
-        json_pack("{sIsisIss}", "bufferView", add_view(glb, start, array.use), "componentType",
-                  (int)array.number, "count", (json_int_t)array.count, "type", shapes[array.width]);
+    json_t *accessor = json_pack("{sIsisIss}", "bufferView", add_view(glb, start, array.use),
+                                 "componentType", (int)array.number, "count",
+                                 (json_int_t)array.count, "type", glb_shape(array.width));
     if (array.with_bounds)
         set_bounds(accessor, &array);
     return json_push(glb->document, "accessors", accessor);
@@ -151,12 +157,12 @@ Blob *glb_finish(Glb *glb)
     SCOPED Blob *text = blob_new();
     json_dump_callback(glb->document, append_text, text,
                        JSON_COMPACT | JSON_REAL_PRECISION(FLOAT_DIGITS));
-    Blob *out = blob_copy(bytes_of_text("glTF"));
+    Blob *out = blob_copy(bytes_of_text(GLB_SIGNATURE));
     blob_u32(out, GLB_VERSION);
     blob_resize(out, HEADER_SIZE);
     append_chunk(out, "JSON", text, ' ');
     if (glb->buffer->size)
         append_chunk(out, "BIN", glb->buffer, 0);
-    put_u32(out->data + HEADER_SIZE - 4, out->size);
+    put_u32(out->data + GLB_SIZE_AT, out->size);
     return out;
 }

@@ -5,6 +5,10 @@
 
 #include <jansson.h>
 
+#define GLB_SIGNATURE "glTF"
+#define GLB_VERSION 2
+#define GLB_SIZE_AT 8
+
 typedef enum { GLB_U16 = 5123, GLB_U32 = 5125, GLB_FLOAT = 5126 } GlbNumber;
 
 typedef enum { GLB_OTHER = 0, GLB_VERTICES = 34962, GLB_INDICES = 34963 } GlbUse;
@@ -25,6 +29,17 @@ typedef struct {
     json_t *document;
     Blob *buffer;
 } Glb;
+
+/* What glTF calls the translation, rotation and scale of a node, and their numbers. */
+typedef struct {
+    const char *path;
+    size_t width;
+} GltfPart;
+
+extern const GltfPart gltf_parts[3];
+
+/* An accessor's type, for one of the widths of a GlbArray. */
+const char *glb_shape(size_t width);
 
 Glb *glb_new(void);
 /* Appends to the array under `key`, which is made if need be, and returns the index. Takes over

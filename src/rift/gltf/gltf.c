@@ -4,14 +4,17 @@
 
 #include "glb.h"
 #include "materials.h"
+#include "node_names.h"
 
 #define SAMPLES_PER_SECOND 60
+#define SLACK 0.01F                /* of a sample */
 #define MOST_SAMPLED_NODES 2000000 /* nodes times samples */
 
 typedef struct {
     const Rig *rig;
     Glb *glb;
     Materials *materials;
+    Map *names;
     json_t *scene, *animation; /* borrowed from the document */
     json_int_t time_accessor;
     const Mesh **meshes; /* for each node, its mesh or NULL */
@@ -19,38 +22,35 @@ typedef struct {
     size_t sample_count;
 } GltfWriter;
 
-typedef struct {
-    TransformPart part;
-    const char *path;
-    size_t width;
-} GltfChannel;
-
-static const GltfChannel channels[] = {
-    {PART_TRANSLATION, "translation", 3},
-    {PART_ROTATION, "rotation", 4},
-    {PART_SCALE, "scale", 3},
-};
-
-static size_t count_samples(const Rig *rig)
+static size_t count_samples(float seconds)
 {
-    /* The slack keeps 1.000001 seconds from taking a sample more, and so shifting them all. */
-    return (size_t)ceilf(rig_seconds(rig) * SAMPLES_PER_SECOND - 0.01F) + 1;
+    /* The slack keeps 1.000001 seconds from taking a sample more. */
+    return (size_t)ceilf(seconds * SAMPLES_PER_SECOND - SLACK) + 1;
 }
 
-bool gltf_check(const Rig *rig, Error *error)
+/* Blender rounds a clip's end down to a frame, so no sample may lie a hair before its own. */
+static float time_of_sample(size_t sample, float seconds)
 {
-    return count_samples(rig) * rig->model->node_count <= MOST_SAMPLED_NODES ||
-           FAIL(error, EFBIG, "%zu nodes over %g seconds are too much for glTF",
-                rig->model->node_count, rig_seconds(rig));
+    if (seconds * SAMPLES_PER_SECOND < (float)sample - SLACK)
+        return seconds;
+    float time = (float)sample / SAMPLES_PER_SECOND;
+    return (double)time * SAMPLES_PER_SECOND < (double)sample ? nextafterf(time, INFINITY) : time;
 }
 
-static void put_part(const Transform *transform, TransformPart part, float *out)
+bool gltf_check(const RiftModel *model, float seconds, Error *error)
+{
+    return count_samples(seconds) * model->node_count <= MOST_SAMPLED_NODES ||
+           FAIL(error, EFBIG, "%zu nodes over %g seconds are too much for glTF", model->node_count,
+                seconds);
+}
+
+static void put_part(const Transform *transform, size_t part, float *out)
 {
     Vector t = transform->translation, s = transform->scale;
     Quaternion q = transform->rotation;
-    if (part == PART_TRANSLATION)
+    if (part == PLACE_TRANSLATION)
         memcpy(out, (float[]){t.x, t.y, t.z}, sizeof t);
-    else if (part == PART_ROTATION)
+    else if (part == PLACE_ROTATION)
         memcpy(out, (float[]){q.x, q.y, q.z, q.w}, sizeof q);
     else
         memcpy(out, (float[]){s.x, s.y, s.z}, sizeof s);
@@ -63,11 +63,13 @@ static json_t *node_at(const GltfWriter *writer, size_t index)
 
 static json_int_t add_node(GltfWriter *writer, Bytes name, const Transform *transform)
 {
-    json_t *node = json_pack("{so}", "name", json_of_text(name));
-    for (size_t i = 0; transform && i < COUNT_OF(channels); i++) {
+    size_t number = json_array_size(json_object_get(writer->glb->document, "nodes"));
+    json_t *node = json_pack("{so}", "name", node_name_take(writer->names, name, number));
+    for (size_t part = 0; transform && part < PART_COUNT; part++) {
         float values[4];
-        put_part(transform, channels[i].part, values);
-        json_object_set_new(node, channels[i].path, json_of_floats(values, channels[i].width));
+        put_part(transform, part, values);
+        json_object_set_new(node, gltf_parts[part].path,
+                            json_of_floats(values, gltf_parts[part].width));
     }
     return json_push(writer->glb->document, "nodes", node);
 }
@@ -98,6 +100,8 @@ static size_t count_shown(const GltfWriter *writer, const Mesh *mesh)
 static void add_nodes(GltfWriter *writer, UpAxis up, const char *title)
 {
     const RiftModel *model = writer->rig->model;
+    for (uint32_t i = 0; i < model->node_count; i++)
+        node_name_reserve(writer->names, model->nodes[i].name);
     for (uint32_t i = 0; i < model->node_count; i++) {
         Transform stored = model->nodes[i].transform;
         if (writer->meshes[i] && !rig_shows(writer->rig, writer->meshes[i], 0))
@@ -194,6 +198,23 @@ static bool add_mesh(GltfWriter *writer, const Mesh *mesh, Error *error)
     return true;
 }
 
+/* Blender loses or misplaces what hangs below a bone and is no joint. This skin, which no mesh
+ * uses, makes a joint of every such node. */
+static void add_skeleton(GltfWriter *writer)
+{
+    const RiftModel *model = writer->rig->model;
+    json_t *skin = NULL;
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        if (model->nodes[i].is_mesh)
+            continue;
+        if (!skin) {
+            skin = json_object();
+            json_push(writer->glb->document, "skins", skin);
+        }
+        json_push(skin, "joints", json_integer(i));
+    }
+}
+
 static void begin_animation(GltfWriter *writer)
 {
     writer->animation = json_pack("{sO}", "name", json_object_get(writer->scene, "name"));
@@ -203,19 +224,18 @@ static void begin_animation(GltfWriter *writer)
     writer->time_accessor = glb_add_array(writer->glb, times);
 }
 
-static void add_channel(GltfWriter *writer, uint32_t node, const GltfChannel *channel,
-                        bool in_steps)
+static void add_channel(GltfWriter *writer, uint32_t node, size_t part, bool in_steps)
 {
+    const GltfPart *channel = &gltf_parts[part];
     if (!writer->animation)
         begin_animation(writer);
     Quaternion before = NO_ROTATION;
     for (size_t i = 0; i < writer->sample_count; i++) {
         Transform transform = transform_at(writer, node, writer->times[i]);
-        /* Both signs are the same rotation, but only the nearer one blends the short way. */
-        if (i && quaternion_dot(before, transform.rotation) < 0)
-            transform.rotation = quaternion_negated(transform.rotation);
+        if (i)
+            transform.rotation = quaternion_nearest(transform.rotation, before);
         before = transform.rotation;
-        put_part(&transform, channel->part, writer->values + i * channel->width);
+        put_part(&transform, part, writer->values + i * channel->width);
     }
     GlbArray values = {writer->values, writer->sample_count, .width = channel->width,
                        .number = GLB_FLOAT};
@@ -233,20 +253,21 @@ static void animate(GltfWriter *writer, uint32_t node)
     size_t shown = writer->meshes[node] ? count_shown(writer, writer->meshes[node]) : 0;
     bool blinks = shown && shown < writer->sample_count;
     unsigned parts = (track ? track_parts(track) : 0) | (blinks ? PART_SCALE : 0U);
-    for (const GltfChannel *channel = channels; channel < channels + COUNT_OF(channels); channel++)
-        if (parts & channel->part)
-            add_channel(writer, node, channel, blinks && channel->part == PART_SCALE);
+    for (size_t part = 0; part < PART_COUNT; part++)
+        if (parts >> part & 1)
+            add_channel(writer, node, part, blinks && part == PLACE_SCALE);
 }
 
 Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Cache *cache, Error *error)
 {
-    if (!gltf_check(rig, error))
+    if (!gltf_check(rig->model, rig_seconds(rig), error))
         return NULL;
     const RiftModel *model = rig->model;
     SCOPED Glb *glb = glb_new();
-    size_t count = count_samples(rig);
+    size_t count = count_samples(rig_seconds(rig));
     GltfWriter writer = {.rig = rig,
                          .glb = glb,
+                         .names = object_adopt(glb, map_new()),
                          .materials = object_adopt(glb, materials_new(glb, cache)),
                          .scene = json_pack("{so}", "name", json_of_text(bytes_of_text(title))),
                          .meshes = object_alloc(glb, model->node_count, sizeof(Mesh *)),
@@ -256,7 +277,7 @@ Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Cache *cache, Err
     json_object_set_new(glb->document, "scene",
                         json_integer(json_push(glb->document, "scenes", writer.scene)));
     for (size_t i = 1; i < count; i++)
-        writer.times[i] = rig_seconds(rig) * ((float)i / (float)(count - 1));
+        writer.times[i] = time_of_sample(i, rig_seconds(rig));
     for (size_t i = 0; i < model->mesh_count; i++)
         writer.meshes[model->meshes[i].node] = &model->meshes[i];
 
@@ -264,6 +285,7 @@ Blob *gltf_write(const Rig *rig, UpAxis up, const char *title, Cache *cache, Err
     for (size_t i = 0; i < model->mesh_count; i++)
         if (!add_mesh(&writer, &model->meshes[i], error))
             return NULL;
+    add_skeleton(&writer);
     for (uint32_t node = 0; node < model->node_count; node++)
         if (!is_skinned(&writer, node))
             animate(&writer, node);

@@ -8,13 +8,15 @@
 #define LONGEST_TEXT 1024
 #define AXIS_BITS 7U
 
-static bool add_track(Clip *clip, const Nif *nif, int32_t block, TrackTarget target, Error *error)
+static bool add_track(Clip *clip, const Nif *nif, Reader link, TrackTarget target, Error *error)
 {
+    size_t link_at = link.at;
     if (clip->track_count + clip->skipped_count == MOST_TRACKS)
         return FAIL(error, EFBIG, "its tracks are over the limit of %d", MOST_TRACKS);
     ClipTrack track;
-    if (!track_read(nif, block, target, &track, error))
+    if (!track_read(nif, reader_i32(&link), target, &track, error))
         return false;
+    track.link_at = link_at;
     track.node.size = MIN(track.node.size, LONGEST_TEXT);
     if (track.kind == TRACK_UNKNOWN)
         clip->skipped_count++;
@@ -49,10 +51,12 @@ static void read_playback(Clip *clip, Reader *reader)
 
 static bool read_sequence_data(Clip *clip, const Nif *nif, Reader *reader, Error *error)
 {
-    for (Reader blocks = nif_list(reader, 4); reader_left(&blocks);)
-        if (!add_track(clip, nif, reader_i32(&blocks), (TrackTarget){0}, error))
+    for (Reader blocks = nif_list(reader, 4); reader_left(&blocks); reader_i32(&blocks))
+        if (!add_track(clip, nif, blocks, (TrackTarget){0}, error))
             return false;
+    clip->stored.links_end = reader->at;
     int32_t text_keys = reader_i32(reader);
+    clip->stored.stop_at = reader->at;
     clip->duration = reader_f32(reader);
     read_playback(clip, reader);
     clip->travelling_node = nif_string(nif, reader);
@@ -74,8 +78,8 @@ static Bytes read_link_name(const Nif *nif, Reader *reader, Bytes palette)
 
 static bool read_link(Clip *clip, const Nif *nif, Reader *reader, Error *error)
 {
-    int32_t interpolator = reader_i32(reader);
-    reader_i32(reader); /* controller */
+    Reader link = *reader;
+    reader_take(reader, 8); /* its interpolator, and a controller */
     Reader names = nif_open(nif, nif->version < NIF_SINCE_STRING_TABLE ? reader_i32(reader) : -1);
     Bytes palette = nif_sized(&names);
     TrackTarget target;
@@ -83,7 +87,7 @@ static bool read_link(Clip *clip, const Nif *nif, Reader *reader, Error *error)
     reader_u32(reader); /* property type */
     target.controller = read_link_name(nif, reader, palette);
     reader_take(reader, 8); /* two ids */
-    return reader->failed || add_track(clip, nif, interpolator, target, error);
+    return reader->failed || add_track(clip, nif, link, target, error);
 }
 
 static bool read_controller_sequence(Clip *clip, const Nif *nif, Reader *reader, Error *error)
@@ -93,10 +97,12 @@ static bool read_controller_sequence(Clip *clip, const Nif *nif, Reader *reader,
     for (size_t i = 0; i < count && !reader->failed; i++)
         if (!read_link(clip, nif, reader, error))
             return false;
+    clip->stored.links_end = reader->at;
     reader_f32(reader); /* weight */
     int32_t text_keys = reader_i32(reader);
     read_playback(clip, reader);
     clip->start = reader_f32(reader);
+    clip->stored.stop_at = reader->at;
     clip->duration = reader_f32(reader) - clip->start;
     reader_i32(reader); /* manager */
     clip->travelling_node = nif_string(nif, reader);
@@ -128,13 +134,17 @@ static int64_t find_sequence(const Nif *nif, size_t which)
     return -1;
 }
 
+bool clip_check_seconds(float seconds, Error *error)
+{
+    return seconds <= LONGEST_SECONDS ||
+           FAIL(error, EFBIG, "%g seconds are over the limit of %d", seconds, LONGEST_SECONDS);
+}
+
 static bool check_length(const Clip *clip, Error *error)
 {
     if (!is_usable(clip->start) || !is_usable(clip->duration) || clip->duration < 0)
         return FAIL(error, EDAMAGED, "it lasts for %g seconds", clip->duration);
-    return clip_seconds(clip) <= LONGEST_SECONDS ||
-           FAIL(error, EFBIG, "%g seconds are over the limit of %d", clip_seconds(clip),
-                LONGEST_SECONDS);
+    return clip_check_seconds(clip_seconds(clip), error);
 }
 
 static bool read_clip(Clip *clip, const Nif *nif, size_t which, Error *error)
@@ -147,6 +157,7 @@ static bool read_clip(Clip *clip, const Nif *nif, size_t which, Error *error)
     Reader reader = nif_open(nif, block);
     clip->name = nif_string(nif, &reader);
     clip->name.size = MIN(clip->name.size, LONGEST_TEXT);
+    clip->stored = (StoredSequence){nif->bytes, (int32_t)block, .count_at = reader.at};
     bool read = nif_is(nif, block, "NiSequenceData")
                     ? read_sequence_data(clip, nif, &reader, error)
                     : read_controller_sequence(clip, nif, &reader, error);

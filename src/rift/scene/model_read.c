@@ -70,7 +70,7 @@ static bool is_sheared(const Matrix *m)
 {
     Vector axes[3];
     for (size_t i = 0; i < 3; i++) {
-        axes[i] = (Vector){m->rows[0][i], m->rows[1][i], m->rows[2][i]};
+        axes[i] = matrix_column(m, i);
         vector_normalise(&axes[i]);
     }
     for (size_t i = 0; i < 3; i++)

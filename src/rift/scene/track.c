@@ -1,6 +1,6 @@
 #include "track.h"
 
-#define NO_HANDLE 0xFFFFU
+const ValueKind part_values[PART_COUNT] = {VALUE_VECTOR, VALUE_QUATERNION, VALUE_FLOAT};
 
 typedef enum {
     FORM_POSE,
@@ -103,17 +103,15 @@ static bool find_points(const Nif *nif, int32_t data, int32_t basis, uint32_t ha
 static bool read_splines(const Nif *nif, Reader *reader, CurveKind kind, ClipTrack *track,
                          Error *error)
 {
-    static const ValueKind values[] = {VALUE_VECTOR, VALUE_QUATERNION, VALUE_FLOAT};
-    Curve *curves[] = {&track->translation, &track->rotation.curves[0], &track->scale};
     Curve spline = {.kind = kind};
     spline.start = reader_f32(reader);
     spline.stop = reader_f32(reader);
     int32_t data = reader_i32(reader), basis = reader_i32(reader);
     read_pose(reader, track);
-    uint32_t handles[COUNT_OF(curves)];
-    for (size_t i = 0; i < COUNT_OF(curves); i++)
+    uint32_t handles[PART_COUNT];
+    for (size_t i = 0; i < PART_COUNT; i++)
         handles[i] = reader_u32(reader);
-    for (size_t i = 0; i < COUNT_OF(curves); i++) {
+    for (size_t i = 0; i < PART_COUNT; i++) {
         if (kind == CURVE_COMPACT_SPLINE) {
             spline.centre = reader_f32(reader);
             spline.half_range = reader_f32(reader);
@@ -121,10 +119,10 @@ static bool read_splines(const Nif *nif, Reader *reader, CurveKind kind, ClipTra
         if (reader->failed || data < 0 || basis < 0 || handles[i] == NO_HANDLE ||
             handles[i] == UINT32_MAX)
             continue;
-        spline.value = values[i];
+        spline.value = part_values[i];
         if (!find_points(nif, data, basis, handles[i], &spline, error))
             return false;
-        *curves[i] = spline;
+        *track_curve(track, i) = spline;
     }
     return true;
 }
@@ -157,7 +155,7 @@ static bool read_form(const Nif *nif, Reader *reader, TrackForm form, ClipTrack 
 
 bool track_read(const Nif *nif, int32_t block, TrackTarget target, ClipTrack *track, Error *error)
 {
-    *track = (ClipTrack){0};
+    *track = (ClipTrack){.block = block};
     const TrackType *type = track_types;
     while (!nif_is(nif, block, type->type))
         if (++type == track_types + COUNT_OF(track_types))
@@ -177,29 +175,40 @@ bool track_read(const Nif *nif, int32_t block, TrackTarget target, ClipTrack *tr
     return nif_check(nif, block, &reader, error);
 }
 
-unsigned track_parts(const ClipTrack *track)
+Curve *track_curve(ClipTrack *track, size_t part)
 {
-    return track->posed | (track->translation.kind ? PART_TRANSLATION : 0U) |
+    Curve *curves[PART_COUNT] = {&track->translation, &track->rotation.curves[0], &track->scale};
+    return curves[part];
+}
+
+unsigned track_curved_parts(const ClipTrack *track)
+{
+    return (track->translation.kind ? PART_TRANSLATION : 0U) |
            (rotation_has_curve(&track->rotation) ? PART_ROTATION : 0U) |
            (track->scale.kind ? PART_SCALE : 0U);
+}
+
+unsigned track_parts(const ClipTrack *track)
+{
+    return track->posed | track_curved_parts(track);
+}
+
+Transform transform_with(Transform base, Transform other, unsigned parts)
+{
+    return (Transform){parts & PART_TRANSLATION ? other.translation : base.translation,
+                       parts & PART_ROTATION ? other.rotation : base.rotation,
+                       parts & PART_SCALE ? other.scale : base.scale};
 }
 
 void track_apply(const ClipTrack *track, float time, Transform *transform)
 {
     float value[4];
+    *transform = transform_with(*transform, track->pose, track->posed);
     if (curve_at(&track->translation, time, value))
         transform->translation = (Vector){value[0], value[1], value[2]};
-    else if (track->posed & PART_TRANSLATION)
-        transform->translation = track->pose.translation;
-
-    if (track->posed & PART_ROTATION)
-        transform->rotation = track->pose.rotation;
     rotation_at(&track->rotation, time, &transform->rotation);
-
     if (curve_at(&track->scale, time, value))
         transform->scale = vector_of(value[0]);
-    else if (track->posed & PART_SCALE)
-        transform->scale = track->pose.scale;
 }
 
 bool track_shows(const ClipTrack *track, float time)

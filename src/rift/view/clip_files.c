@@ -3,8 +3,6 @@
 #include "action.h"
 #include "creaturefs/base/hash.h"
 #include "model_files.h"
-#include "rift/gltf/gltf.h"
-#include "textures.h"
 
 /* sequence.nif */
 
@@ -135,27 +133,3 @@ static Blob *read_clip_ini(Tree *tree, const Node *node, Error *error)
 }
 
 const NodeKind clip_ini_file = {.read = read_clip_ini};
-
-/* sequence.glb */
-
-static Blob *read_clip_gltf(Tree *tree, const Node *node, Error *error)
-{
-    SCOPED RiftAction *action = action_of(tree, &node->key, error);
-    if (!action)
-        return NULL;
-    SCOPED Rig *rig = action_rig(tree, action, textured_model, error);
-    if (!rig)
-        return NULL;
-    SCOPED Kfm *kfm = kfm_if_sound(tree, action->creature->kfm, error);
-    if (!kfm && is_unreadable(error))
-        return NULL;
-    Name title = name_for_tree(kfm_label(kfm, action->place.id), true);
-    if (!*title)
-        title = name_format("%s_%d", node->key.subject, action->place.id);
-    Blob *gltf = gltf_write(rig, up_axis(tree), title, tree->cache, error);
-    if (!gltf)
-        return FAIL_IN_NULL(error, "%s", action->place.file);
-    return gltf;
-}
-
-const NodeKind clip_gltf_file = {.read = read_clip_gltf};

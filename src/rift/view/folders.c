@@ -2,6 +2,7 @@
 
 #include "action.h"
 #include "clip_files.h"
+#include "clip_gltf.h"
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
@@ -23,7 +24,7 @@ static bool list_previews(Tree *tree, const RiftAction *action, Key key, Listing
     SCOPED Rig *rig = action_rig(tree, action, decoded_model, error);
     if (!rig)
         return leave_out(error);
-    if (gltf_check(rig, error))
+    if (gltf_check(rig->model, rig_seconds(rig), error))
         listing_add(listing, "sequence.glb", (Node){&clip_gltf_file, .key = key});
     else if (!leave_out_of_action(action, error))
         return false;
