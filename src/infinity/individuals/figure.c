@@ -221,7 +221,8 @@ bool figure_of(Tree *tree, Name file, Figure *figure, Error *error)
         return false;
     /* A mod's installer has yet to give its CREs their slots, so nothing is guessed for them. */
     bool is_in_mod = store_marks(tree->store, file) & MARK_MOD;
-    const SlotArt *art = (is_in_mod ? roster_art : roster_art_drawn_for)(catalogue->detail, cre->slot);
+    const SlotArt *art =
+        (is_in_mod ? roster_art : roster_art_drawn_for)(catalogue->detail, cre->slot);
     if (!art)
         return true;
     figure->slot = art->slot;
