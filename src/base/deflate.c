@@ -10,11 +10,9 @@
 
 /* Deflate cannot do better than this. */
 #define BEST_RATIO 1032
-#define QUICK_LEVEL 6
-/* On small or very repetitive input libdeflate's output is up to an eighth larger than zlib's, and
- * there zlib is quick enough. */
-#define SMALL_INPUT 16384
-#define REPETITIVE_RATIO 6
+#define USUAL_LEVEL 6
+#define SAMPLE_SIZE ((size_t)16384)
+#define TOLERATED_PERCENT 2
 
 /* Leaves the totals and the message in `state`. */
 static int inflate_into(z_stream *state, Bytes stream, uint8_t *target, size_t size)
@@ -98,20 +96,34 @@ void deflate_append(Blob *out, Bytes plain, int level)
     out->size = start + size;
 }
 
+static void append_with_libdeflate(Blob *out, Bytes plain)
+{
+    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(USUAL_LEVEL);
+    if (!deflater)
+        abort();
+    size_t start = out->size, room = libdeflate_zlib_compress_bound(deflater, plain.size);
+    uint8_t *target = blob_extend(out, room);
+    out->size = start + libdeflate_zlib_compress(deflater, plain.data, plain.size, target, room);
+    libdeflate_free_compressor(deflater);
+}
+
+/* libdeflate mostly matches zlib's size, but is up to an eighth worse on little or very repetitive
+ * input, and on short runs of few colours. So both are tried on a sample from the middle. */
+static bool suits_libdeflate(Bytes plain)
+{
+    if (plain.size < 2 * SAMPLE_SIZE)
+        return false;
+    Bytes sample = {plain.data + (plain.size - SAMPLE_SIZE) / 2, SAMPLE_SIZE};
+    SCOPED Blob *quick = blob_new(), *usual = blob_new();
+    append_with_libdeflate(quick, sample);
+    deflate_append(usual, sample, USUAL_LEVEL);
+    return quick->size * 100 <= usual->size * (100 + TOLERATED_PERCENT);
+}
+
 void deflate_append_quickly(Blob *out, Bytes plain)
 {
-    size_t start = out->size, size = 0;
-    struct libdeflate_compressor *deflater =
-        plain.size > SMALL_INPUT ? libdeflate_alloc_compressor(QUICK_LEVEL) : NULL;
-    if (deflater) {
-        size_t room = libdeflate_zlib_compress_bound(deflater, plain.size);
-        size = libdeflate_zlib_compress(deflater, plain.data, plain.size, blob_extend(out, room),
-                                        room);
-        libdeflate_free_compressor(deflater);
-    }
-    out->size = start;
-    if (size > plain.size / REPETITIVE_RATIO)
-        out->size += size;
+    if (suits_libdeflate(plain))
+        append_with_libdeflate(out, plain);
     else
-        deflate_append(out, plain, Z_DEFAULT_COMPRESSION);
+        deflate_append(out, plain, USUAL_LEVEL);
 }

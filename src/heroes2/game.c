@@ -57,7 +57,7 @@ static const SourceKind *const source_kinds[] = {&agg_source, NULL};
 const Game heroes2_game = {
     .title = "Heroes of Might and Magic II",
     .rules = {"heroes2", source_kinds, heroes2_add_layers, heroes2_is_resource,
-              heroes2_is_creatures_file, icn_apply_patch},
+              heroes2_is_creatures_file, .apply_patch = icn_apply_patch},
     .claim = heroes2_claim,
     .types = heroes2_types,
     .check_name = agg_check_new_name,

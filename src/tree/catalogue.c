@@ -30,6 +30,7 @@ Creature *catalogue_add(Catalogue *catalogue, Name id, Name folder)
         *folder ? unused_name(catalogue, catalogue->by_folder, folder, folder == id ? NULL : id)
                 : unused_name(catalogue, catalogue->by_folder, creature->id, NULL);
     creature->facts = object_adopt(creature, blob_new());
+    creature->own_files = object_adopt(creature, map_new());
     map_put(catalogue->by_id, key_of(creature->id), creature);
     map_put(catalogue->by_folder, key_of(creature->folder), creature);
     APPEND(catalogue, catalogue->creatures, catalogue->count) = creature;
@@ -38,9 +39,11 @@ Creature *catalogue_add(Catalogue *catalogue, Name id, Name folder)
 
 void creature_add_file(Creature *creature, Name name, FileRole role)
 {
-    for (size_t i = 0; role != FILE_USED && i < creature->file_count; i++)
-        if (creature->files[i].name == name && creature->files[i].role != FILE_USED)
+    if (role != FILE_USED) {
+        if (map_get(creature->own_files, key_of(name)))
             return;
+        map_put(creature->own_files, key_of(name), name);
+    }
     APPEND(creature, creature->files, creature->file_count) = (CreatureFile){name, role};
 }
 

@@ -68,7 +68,8 @@ def test_dolls_random_rows_and_planescapes_ranges(mount, tmp_path):
         "RANDCOLR.2DA": b"2DA V1.0\r\n0\r\n A\r\r B\r\n0 200 201\r\n1 40 200\r\n2 41 42\r\n",
         "ANN.CRE": make_cre(SLOT, rows=(200, 201, 202, 4, 5, 6, 7)),
         "DSTDHUMB.BAM": make_bam([[{(0, -1): 192, (1, -1): 224}]] * 5),
-        "RESDATA.INI": b"[64]\nclown=4\nstand=dstdhum\n", "NAMELESS.CRE": make_cre(0x6040, rows=(8, 9), version="V1.2")}))
+        "RESDATA.INI": b"[64]\nclown=4\nstand=dstdhum\n",
+        "NAMELESS.CRE": make_cre(0x6040, rows=(8, 9), version="V1.2")}))
     assert rows_drawn(tree / "_cre/ann/walk.gif") == [[40, 200, 202, 4, 5, 6, 7]]
     assert rows_drawn(tree / "_cre/ann/inventory.gif") == [[4, 40]] * 2
     assert rows_drawn(tree / "_cre/nameless/stand.gif") == [[8, 9]]
@@ -147,3 +148,5 @@ def test_export_writes_individuals_only_when_asked(tmp_path):
     run("export", "--only", "*walk*", game, tmp_path / "walks")
     run("export", "--only", "_cre/ann/walk.gif", game, tmp_path / "ann")
     assert "_cre" not in names(tmp_path / "walks") and list(snapshot(tmp_path / "ann")) == ["_cre/lady-ann/walk.gif"]
+    run("export", "--only", "_cre", game, tmp_path / "all")
+    assert run("import", tmp_path / "all", game).stdout == "" and not (game / "override").exists()

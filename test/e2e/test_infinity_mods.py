@@ -64,6 +64,27 @@ def test_saves_go_where_the_file_lies_and_new_ones_to_the_top(mount, tmp_path):
     assert snapshot(mod) == before | {"a/mbasg1.bam": ART}
 
 
+def test_remove_takes_a_file_from_its_subfolder_but_not_from_a_zip(tmp_path):
+    files = {"mod.tp2": b"", "a/x/One.ids": says("a"), "b/one.ids": says("b")}
+    mod = write_files(tmp_path / "mod", files)
+    run("remove", "ONE.IDS", mod)
+    assert sorted(snapshot(mod)) == ["b/one.ids", "mod.tp2"]
+    run("undo", mod)
+    assert {name.lower(): data for name, data in snapshot(mod).items()} == {
+        name.lower(): data for name, data in files.items()}
+    write_files(tmp_path, {"mod.zip": make_zip(files)})
+    assert "mod.zip" in run("remove", "ONE.IDS", mod, tmp_path / "mod.zip", status=1).stderr
+
+
+def test_an_override_with_no_installer_still_gets_new_files(mount, tmp_path):
+    mod = write_files(tmp_path / "mod", {"override/mbasg1.bam": ART, "old/mbasg1.bam": b"", "old/a.ids": says(0)})
+    tree = mount(mod)
+    (tree / "_files/NEW.IDS").write_bytes(says(1))
+    tree.sync()
+    assert content(tree / "_files/MBASG1.BAM") == ART and "2 files of one name" in tree.log()
+    assert said(tree) == {"A": "0", "NEW": "1"} and (mod / "override/new.ids").exists()
+
+
 def test_a_file_that_comes_into_a_subfolder_shows(mount, tmp_path):
     tree = mount(write_files(tmp_path / "mod", {"mod.tp2": b"", "a/b/one.ids": says(1)}))
     write_files(tmp_path / "mod", {"a/b/c/two.ids": says(2)})

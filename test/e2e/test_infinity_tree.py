@@ -1,4 +1,4 @@
-"""Infinity Engine creatures as folders: schemes, names, layers, dolls and previews, on generated art."""
+"""Infinity Engine creatures as folders: schemes, layers, dolls and previews, on generated art."""
 import io
 
 import pytest

@@ -13,5 +13,5 @@ bool inflate_whole(Bytes stream, uint8_t *target, size_t size, Error *error);
 size_t inflate_head(Bytes stream, uint8_t *target, size_t size);
 /* Gives zlib's own bytes, so that an undo can put an archive back exactly. */
 void deflate_append(Blob *out, Bytes plain, int level);
-/* About as small as zlib's default level gives, in under half the time. */
+/* About as small as zlib's default level gives, in about half the time. */
 void deflate_append_quickly(Blob *out, Bytes plain);

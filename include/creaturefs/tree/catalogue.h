@@ -23,6 +23,7 @@ typedef struct {
     Blob *facts;
     CreatureFile *files;
     size_t file_count;
+    Map *own_files; /* the names of those that are not FILE_USED */
     /* Set where finding all its files would be slow. It is then never taken to be unchanged. */
     bool uses_other_files;
     void *detail;

@@ -44,11 +44,11 @@ static Name item_in(const Inventory *inventory, size_t place)
 {
     Reader places = reader_at(inventory->places, 2 * place);
     Reader item = reader_at(inventory->items, (size_t)reader_u16(&places) * ITEM_RECORD);
-    Bytes resref = reader_bytes(&item, RESREF_SIZE);
-    if (!resref.size || !resref.data[0])
+    const char *resref = (const char *)reader_take(&item, RESREF_SIZE);
+    if (!resref || !*resref)
         return NULL;
     char name[RESREF_SIZE + sizeof ".ITM"];
-    snprintf(name, sizeof name, "%.*s.ITM", RESREF_SIZE, (const char *)resref.data);
+    snprintf(name, sizeof name, "%.*s.ITM", RESREF_SIZE, resref);
     return name_of_resource(bytes_of_text(name));
 }
 

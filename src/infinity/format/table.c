@@ -46,9 +46,10 @@ Table *table_read(Bytes bytes, Error *error)
         if (!*line || *line == '#' || *line == '/')
             continue;
         if (place == FALLBACK_LINE)
-            table->fallback = read_row(table, line).cells[0];
-        if (place++ >= FIRST_ROW_LINE)
+            table->fallback = strsep(&line, BLANKS);
+        else if (place >= FIRST_ROW_LINE)
             APPEND(table, table->rows, table->count) = read_row(table, line);
+        place++;
     }
     if (place <= COLUMNS_LINE)
         return FAIL_NULL(error, EDAMAGED, "it ends before the line that names a 2DA's columns");

@@ -52,17 +52,32 @@ static bool add_part(Store *store, const SourceKind *kind, const char *path, Err
 }
 
 /* With no installer, a mod's files may lie in its folder or in an `override` there, which then gets
- * the new ones. Only a folder with no BAM of its own is searched further. */
+ * the new ones. */
+static bool add_flat(Store *store, const char *folder, const char *override, Error *error)
+{
+    return add_part(store, &folder_source, folder, error) &&
+           (!override || add_part(store, &folder_source, override, error));
+}
+
+/* An `override` with BAMs still gets the new files. The search above it shows what it has. */
+static bool add_searched(Store *store, const char *folder, const char *override, Error *error)
+{
+    Answer in_override = override ? find_extension(override, "BAM", error) : ABSENT;
+    if (in_override != FOUND)
+        return in_override == ABSENT && add_part(store, &nested_source, folder, error);
+    return add_part(store, &folder_source, override, error) &&
+           store_add(store, (Layer){&nested_source, folder, .marks = MARK_MOD}, error);
+}
+
 static bool add_without_installer(Store *store, const char *folder, Error *error)
 {
-    Answer own = find_extension(folder, "BAM", error);
-    if (own == UNREADABLE ||
-        !add_part(store, own == FOUND ? &folder_source : &nested_source, folder, error))
-        return false;
     SCOPED char *override = install_find_folder(folder, MOD_FIRST_FOLDER, error);
-    if (!override)
-        return !is_unreadable(error);
-    return add_part(store, &folder_source, override, error);
+    if (!override && is_unreadable(error))
+        return false;
+    Answer own = find_extension(folder, "BAM", error);
+    if (own == FOUND)
+        return add_flat(store, folder, override, error);
+    return own == ABSENT && add_searched(store, folder, override, error);
 }
 
 bool mod_add_folder(Store *store, const char *folder, Error *error)
