@@ -55,3 +55,25 @@ Rect picture_bounds(const Picture *picture)
     }
     return bounds;
 }
+
+static Pixel visible_pixel(const Picture *picture, int x, int y)
+{
+    if (!rect_contains(picture->box, x, y))
+        return 0;
+    Colour colour = picture->colours[rect_index(picture->box, x, y)];
+    return colour.a ? pixel_of(colour) : 0;
+}
+
+static bool shows_all_of(const Picture *picture, const Picture *part)
+{
+    for (int y = part->box.y; y < part->box.y + part->box.height; y++)
+        for (int x = part->box.x; x < part->box.x + part->box.width; x++)
+            if (visible_pixel(picture, x, y) != visible_pixel(part, x, y))
+                return false;
+    return true;
+}
+
+bool pictures_look_alike(const Picture *a, const Picture *b)
+{
+    return shows_all_of(a, b) && shows_all_of(b, a);
+}

@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
+#include "creaturefs/image/picture_file.h"
 #include "creaturefs/tree/burst.h"
 
 /* An object: what the saves of the running burst have done. */
@@ -52,6 +53,13 @@ static Burst *running_burst(Tree *tree)
     return burst;
 }
 
+static bool files_look_alike(Bytes one, Bytes other)
+{
+    Error damage;
+    SCOPED Picture *first = picture_read(one, &damage), *second = picture_read(other, &damage);
+    return first && second && pictures_look_alike(first, second);
+}
+
 /* FOUND if the content is what its path showed before the burst. That sets the request's node. */
 static Answer find_unedited_copy(const Burst *burst, SaveRequest *request, Error *error)
 {
@@ -63,12 +71,17 @@ static Answer find_unedited_copy(const Burst *burst, SaveRequest *request, Error
     Facts facts;
     if (!tree_stat(burst->before, &request->node, &facts, error))
         return UNREADABLE;
-    if (facts.size != request->content.size)
+    /* A frame's canvas may have grown since. One that can be saved is compared by its save. */
+    bool is_read_only_frame = !facts.writable && request->node.kind->style == SAVED_AS_PICTURE;
+    if (facts.size != request->content.size && !is_read_only_frame)
         return ABSENT;
     SCOPED Blob *shown = tree_read(burst->before, &request->node, error);
     if (!shown)
         return error_answer(error);
-    return bytes_equal(bytes_of(shown), request->content) ? FOUND : ABSENT;
+    if (bytes_equal(bytes_of(shown), request->content))
+        return FOUND;
+    return is_read_only_frame && files_look_alike(bytes_of(shown), request->content) ? FOUND
+                                                                                     : ABSENT;
 }
 
 static Change *save_against(Tree *shown, SaveRequest *request, Error *error)

@@ -60,7 +60,11 @@ def edit_rift(tree):
 
 
 EDITS = {"heroes2": edit_heroes2, "infinity": edit_infinity, "rift": edit_rift}
-CREATURES = {"heroes2": "tusk-brute", "infinity": "drake-mdrk/default/walk", "rift": "sentinel/unarmed"}
+CREATURES = {
+    "heroes2": "tusk-brute",
+    "infinity": "drake-mdrk/default/walk",
+    "rift": "sentinel/unarmed/{idle/s,{idle,wave}/{s.gif,sequence.*,triggers.bin}}",
+}
 
 
 def copy(paths, tree, served):
@@ -105,8 +109,7 @@ def test_every_copier_keeps_both_edits_and_leaves_no_note(scene):
     for name, command in COPIERS.items():
         sh(command, served.point, TREE=tree)  # They all complain of the files that are read only.
         assert resources(served) == expected, name
-        # RIFT's frames are rendered, and a new clip changes their canvas.
-        assert not sh("find . -name '*.error.txt' ! -path '*/idle/*.png.error.txt'", served.point).stdout, name
+        assert not sh("find . -name '*.error.txt'", served.point).stdout, name
         run("undo", "--all", served.point)
 
 

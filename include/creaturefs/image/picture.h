@@ -17,6 +17,8 @@ bool picture_check_size(uint64_t width, uint64_t height, Error *error);
 Picture *picture_new(uint32_t width, uint32_t height, bool is_indexed, Error *error);
 /* The smallest box around all that is visible or has an index other than 0. */
 Rect picture_bounds(const Picture *picture);
+/* Whether they show the same around the ground point, whatever their sizes. */
+bool pictures_look_alike(const Picture *a, const Picture *b);
 
 /* Counted from the top left corner. */
 static inline Colour picture_at(const Picture *picture, int column, int row)
