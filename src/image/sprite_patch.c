@@ -156,13 +156,18 @@ static bool read_cycle(SpriteEdits *edits, size_t cycle, Reader *reader, Error *
     if (!reader_holds(reader, count, 4))
         return reader_check(reader, "a patch's cycle", error);
     uint16_t *frames = object_alloc(edits, count, sizeof *frames);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t frame = reader_u32(reader);
-        if (frame >= edits->frame_count)
-            return FAIL(error, EINVAL, "cycle %zu: %u is past the last of the %zu frames", cycle,
-                        frame, edits->frame_count);
+    /* A batch that adds steps sets its cycle again with each, so this loop is kept tight. */
+    const uint8_t *at = reader_take(reader, 4 * count);
+    uint32_t highest = 0;
+    for (size_t i = 0; i < count; i++, at += 4) {
+        uint32_t frame =
+            at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+        highest = MAX(highest, frame);
         frames[i] = (uint16_t)frame;
     }
+    if (count && highest >= edits->frame_count)
+        return FAIL(error, EINVAL, "cycle %zu: %u is past the last of the %zu frames", cycle,
+                    highest, edits->frame_count);
     while (edits->cycle_count <= cycle)
         APPEND(edits, edits->cycles, edits->cycle_count) = (CycleEdit){.is_set = true};
     edits->cycles[cycle] = (CycleEdit){true, {frames, count}};

@@ -16,8 +16,10 @@ from PIL import Image, ImageOps
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 import infinity_games  # noqa: E402
-from driver import PROGRAM, Mount, detach, run  # noqa: E402
+from aseprite_files import pack, unpack  # noqa: E402
+from driver import PROGRAM, Mount, detach, repaint, run  # noqa: E402
 from heroes2_files import archive_of, pack_agg, unpack_agg  # noqa: E402
+from infinity_files import write_files  # noqa: E402
 from rift_games import write_rift_install  # noqa: E402
 
 RUNS = 3
@@ -178,6 +180,59 @@ def saves(work):
     report("a reader's longest wait during a repack", f"{1000 * wait:.0f} ms")
 
 
+def seconds_of(task, *arguments):
+    began = time.perf_counter()
+    task(*arguments)
+    return time.perf_counter() - began
+
+
+def save_and_sync(served, files):
+    for path, data in files:
+        (served / path).write_bytes(data)
+    served.sync()
+
+
+def one_of_500(work):
+    walk = infinity_games.art(5, width=60, height=90, steps=100)
+    game, folder = write_files(work / "walker", {"MBIGWK.BAM": walk, "MBIGSD.BAM": walk}), "mbig/default/walk"
+    inks = iter(range(100, 200))
+
+    def measure():
+        with mounted(work, game) as served:
+            shutil.copyfile(served / folder / "s/000.png", work / "frame.png")
+            repaint(work / "frame.png", {(0, -40): next(inks)})
+            frame = seconds_of(save_and_sync, served, [(f"{folder}/s/000.png", (work / "frame.png").read_bytes())])
+            drawing = unpack((served / folder / "animation.aseprite").read_bytes())
+            drawing.tags["s"][0][0, -40] = next(inks)
+            return frame, seconds_of(save_and_sync, served, [(f"{folder}/animation.aseprite", pack(drawing))])
+
+    frame, whole = medians(measure)
+    report("one frame's PNG", f"{1000 * frame:.0f} ms")
+    report("that frame among 500 in an Aseprite file", f"{1000 * whole:.0f} ms: {whole / frame:.1f} times that",
+           "at most 5", whole <= 5 * frame)
+
+
+def a_thousand_steps(work):
+    write_renders(work / "first/newt", 1)
+    write_renders(work / "more/newt", 10)
+
+    def measure():
+        shutil.rmtree(work / "mod", ignore_errors=True)
+        run("import", work / "first", work / "mod")
+        art = shutil.copytree(work / "more", Path(tempfile.mkdtemp(dir=work)) / "art")
+        return seconds_of(run, "import", art, work / "mod"), quantise_with_pillow(work / "more")
+
+    ours, pillow = medians(measure)
+    report("1,000 pictures for a creature that exists", f"{ours:.2f} s, Pillow {pillow:.2f} s", "no slower",
+           ours <= pillow)
+
+
+def animations(work):
+    """Saving whole animations of a generated Infinity Engine monster"""
+    one_of_500(work)
+    a_thousand_steps(work)
+
+
 def walk(work, source, script, options=None):
     with mounted(work, source, options=options) as served:
         return timed(script, served.point), peak_megabytes(served)
@@ -314,7 +369,8 @@ def main(chosen):
         "",
     )
     print(f"{len(os.sched_getaffinity(0))} cores, {model or platform.machine()}, Linux {platform.release()}")
-    for part in (browse, browse_real, saves, scale, character, containers, imports, whole_game_real, install):
+    for part in (browse, browse_real, saves, animations, scale, character, containers, imports, whole_game_real,
+                 install):
         if chosen and part.__name__ not in chosen:
             continue
         print(f"{part.__name__}: {part.__doc__}", flush=True)

@@ -17,7 +17,7 @@ def make_bam(cycles, colours=COLOURS, compressed=False):
         table += struct.pack("<HH", len(cycle), len(lookup))
         lookup += [frames.setdefault(tuple(sorted(frame.items())), len(frames)) for frame in cycle]
     palette_at = 24 + 12 * len(frames) + len(table)
-    records, data = b"", b""
+    records, data = b"", bytearray()
     for frame in map(dict, frames):
         xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*frame or [(0, 0)]))
         records += struct.pack("<HHhhI", len(xs), len(ys), -xs[0], -ys[0],

@@ -29,6 +29,13 @@ def repainted(folder, pristine, output):
     assert [number for number in range(len(old)) if old[number] != new[number]] == [1]
 
 
+def reworked(folder, pristine, output):
+    dying = folder / "mnt/hooded-ranger/default/dying"
+    steps = [pixels(path) for path in frames(dying / "forward")]
+    assert "frames=21,21,22,23,69,24,25,26\n" in output and Image.open(dying / "forward.gif").n_frames == 8
+    assert steps[4] == {(x, y - 6): index for (x, y), index in steps[3].items()}
+
+
 def recoloured(folder, pristine, output):
     for old, new in list(zip(brute_frames(pristine / "heroes2"), brute_frames(folder / "games/heroes2")))[1:]:
         assert old.keys() == new.keys() and old != new
@@ -82,6 +89,7 @@ def undone(folder, pristine, output):
 OUTCOMES = {
     "Retime a creature": retimed,
     "Repaint a frame": repainted,
+    "Rework an animation": reworked,
     "Recolour a creature": recoloured,
     "Make a GIF, a video or a sprite sheet": filmed,
     "Add a creature": added,

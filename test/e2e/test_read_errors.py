@@ -15,7 +15,7 @@ from heroes2_files import BRUTE_FRAME
 from test_faults import every_call
 
 READS = "openat,pread64,newfstatat,getdents64"
-NOT_EXPORTED = ("_files", "_log.txt")
+NOT_EXPORTED = ("_files", "_log.txt", "animation.aseprite")
 
 # For each demo: a frame that can be saved, if it has any, and a file that can be appended to.
 FRAMES = {"heroes2": BRUTE_FRAME, "infinity": "drake-mdrk/default/die/s/000.png", "rift": None}

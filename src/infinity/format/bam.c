@@ -200,15 +200,33 @@ Bam *bam_read(const Blob *content, Error *error)
     return bam && bam_load_pixels(bam, error) ? hold(bam) : NULL;
 }
 
+/* Takes all pixels up to the next coded run at once, and returns how many they are. */
+static size_t copy_uncoded(BamRuns *runs, Pixel *restrict pixels)
+{
+    const uint8_t *restrict from = runs->at;
+    size_t count = MIN(runs->left, (size_t)(runs->end - from));
+    const uint8_t *run = count && runs->coded >= 0 ? memchr(from, runs->coded, count) : NULL;
+    if (run)
+        count = (size_t)(run - from);
+    for (size_t i = 0; i < count; i++)
+        pixels[i] = from[i];
+    runs->at += count;
+    runs->left -= count;
+    return count;
+}
+
 void bam_decode(const Bam *bam, size_t frame, Pixel *pixels)
 {
     BamRuns runs = runs_of(bam, &bam->frames[frame]);
     Error damage;
     if (runs.left > 1 && !bam_load_pixels(bam, &damage))
         runs.end = runs.at;
-    for (size_t length; (length = runs_next(&runs));)
-        while (length--)
-            *pixels++ = runs.index;
+    for (size_t length = 1; length; pixels += length) {
+        pixels += copy_uncoded(&runs, pixels);
+        length = runs_next(&runs);
+        for (size_t i = 0; i < length; i++)
+            pixels[i] = runs.index;
+    }
     while (runs.left--)
         *pixels++ = bam->transparent;
 }

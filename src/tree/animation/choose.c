@@ -84,6 +84,33 @@ static Pose *pose_at(const Plan *plan, size_t step, Error *error)
     return hold(pose);
 }
 
+/* As one bitmap, unmirrored. */
+static Bitmap *pose_draw(const Plan *plan, const Pose *pose)
+{
+    if (plan->drawn_count == 1)
+        return hold(pose->frames[0]);
+    Rect box = {0};
+    const Palette *palette = pose->frames[plan->main - plan->lanes]->palette;
+    for (size_t i = 0; i < plan->drawn_count; i++) {
+        const Bitmap *part = pose->frames[i];
+        box = rect_union(box, part->box);
+        if (palette && !rect_is_empty(part->box) && part->palette->digest != palette->digest)
+            palette = NULL;
+    }
+    Bitmap *whole = bitmap_new(box, palette);
+    for (size_t i = 0; i < plan->drawn_count; i++)
+        bitmap_draw(whole, pose->frames[i], pose->frames[i]->palette);
+    return whole;
+}
+
+static bool is_as_served(const Plan *plan, const Pose *pose, const Picture *picture)
+{
+    if (plan->main->track->mirrored)
+        return false;
+    SCOPED Bitmap *whole = pose_draw(plan, pose);
+    return picture_is_bitmap(picture, whole);
+}
+
 static Painting *match_pose(const Plan *plan, const Pose *pose, const Picture *picture, Rect served,
                             Error *error)
 {
@@ -169,17 +196,6 @@ static Answer confirm_bitmap(const Plan *plan, const Lane *lane, uint32_t frame,
 
 /* Looking for an old step, where a picture has several parts */
 
-static uint64_t pose_look(const Plan *plan, const Pose *pose)
-{
-    Rect box = {0};
-    for (size_t i = 0; i < plan->drawn_count; i++)
-        box = rect_union(box, pose->frames[i]->box);
-    SCOPED Bitmap *whole = bitmap_new(box, NULL);
-    for (size_t i = 0; i < plan->drawn_count; i++)
-        bitmap_draw(whole, pose->frames[i], pose->frames[i]->palette);
-    return bitmap_look(whole);
-}
-
 static LookIndex *index_old_steps(const Plan *plan, Error *error)
 {
     SCOPED uint64_t *looks = object_new(plan->old_count * sizeof *looks);
@@ -187,7 +203,8 @@ static LookIndex *index_old_steps(const Plan *plan, Error *error)
         SCOPED Pose *pose = pose_at(plan, step, error);
         if (!pose)
             return NULL;
-        looks[step] = pose_look(plan, pose);
+        SCOPED Bitmap *whole = pose_draw(plan, pose);
+        looks[step] = bitmap_look(whole);
     }
     return look_index_new(looks, plan->old_count);
 }
@@ -343,7 +360,13 @@ static Answer find_picture(Chooser *chooser, size_t step, const Picture *picture
 static bool choose_in_place(Chooser *chooser, size_t step, const Picture *picture, Error *error)
 {
     Plan *plan = chooser->plan;
-    SCOPED Painting *painting = match_old_step(plan, step, picture, plan->list->served, error);
+    SCOPED Pose *pose = pose_at(plan, step, error);
+    if (!pose)
+        return false;
+    choose_old_step(chooser, step, step);
+    if (is_as_served(plan, pose, picture))
+        return true;
+    SCOPED Painting *painting = match_pose(plan, pose, picture, plan->list->served, error);
     if (!painting)
         return false;
     chooser->save->difference += painting->difference;
@@ -351,7 +374,6 @@ static bool choose_in_place(Chooser *chooser, size_t step, const Picture *pictur
         /* It may look unedited only because its new colours have no entry yet. */
         if (painting->wants_colours)
             want_colours(chooser->plans, plan, picture);
-        choose_old_step(chooser, step, step);
         return true;
     }
     Answer answer = find_picture(chooser, step, picture, error);

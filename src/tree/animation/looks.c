@@ -65,6 +65,63 @@ bool bitmaps_look_alike(const Bitmap *a, const Bitmap *b)
     return true;
 }
 
+/* These loops have no early exit, so that the compiler can vectorise them. */
+
+static bool is_invisible(const Colour *colours, size_t count)
+{
+    Pixel any = 0;
+    for (size_t i = 0; i < count; i++)
+        any |= pixel_of(colours[i]);
+    return !colour_of(NULL, any).a;
+}
+
+static bool has_indices(const uint8_t *indices, const Pixel *pixels, size_t count)
+{
+    Pixel apart = 0;
+    for (size_t i = 0; i < count; i++)
+        apart |= indices[i] ^ pixels[i];
+    return !apart;
+}
+
+static bool has_colours(const Colour *colours, const Pixel *pixels, const Palette *palette,
+                        size_t count)
+{
+    bool differs = false;
+    for (size_t i = 0; i < count; i++) {
+        Colour wanted = colour_of(palette, pixels[i]);
+        differs |= wanted.a ? pixel_of(colours[i]) != pixel_of(wanted) : colours[i].a != 0;
+    }
+    return !differs;
+}
+
+static bool has_table(const Picture *picture, const Palette *palette)
+{
+    bool same = palette && picture->table_count == palette->count;
+    for (size_t i = 0; same && i < palette->count; i++)
+        same = pixel_of(picture->table[i]) == pixel_of(palette->swatches[i].colour);
+    return same;
+}
+
+bool picture_is_bitmap(const Picture *picture, const Bitmap *bitmap)
+{
+    Rect all = picture->box, box = bitmap->box;
+    if (rect_area(rect_union(all, box)) != rect_area(all) ||
+        (picture->indices && !has_table(picture, bitmap->palette)))
+        return false;
+    size_t width = (size_t)box.width, checked = 0;
+    for (int y = box.y; y < box.y + box.height; y++) {
+        size_t at = rect_index(all, box.x, y);
+        const Pixel *row = &bitmap->pixels[rect_index(box, box.x, y)];
+        bool is_same = picture->indices
+                           ? has_indices(&picture->indices[at], row, width)
+                           : has_colours(&picture->colours[at], row, bitmap->palette, width);
+        if (!is_same || !is_invisible(&picture->colours[checked], at - checked))
+            return false;
+        checked = at + width;
+    }
+    return is_invisible(&picture->colours[checked], rect_area(all) - checked);
+}
+
 /* The index */
 
 struct LookIndex {

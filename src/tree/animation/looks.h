@@ -12,6 +12,9 @@ uint64_t picture_look(const Picture *picture, bool mirrored);
 uint64_t bitmap_look(const Bitmap *bitmap);
 /* Whether two frames of one file differ only in what is invisible, such as an outline. */
 bool bitmaps_look_alike(const Bitmap *a, const Bitmap *b);
+/* Whether a picture is just the bitmap, as it is served. That is far quicker to tell than by
+ * matching, and false says nothing. */
+bool picture_is_bitmap(const Picture *picture, const Bitmap *bitmap);
 
 /* An object: numbered things, by their looks. */
 typedef struct LookIndex LookIndex;
