@@ -4,6 +4,7 @@
 #include "creaturefs/base/log.h"
 #include "creaturefs/heroes2/agg.h"
 #include "creaturefs/heroes2/icn.h"
+#include "heroes2/view/view.h"
 #include "internal.h"
 
 static bool palette_version(Tree *tree, const SpriteName *name, uint64_t *hash, Error *error)

@@ -2,7 +2,7 @@
  * Seeds: heroes2/DATA/creatures.xml */
 #include "support.h"
 
-#include "heroes2/internal.h"
+#include "heroes2/format/creatures_xml.h"
 
 #include <stdlib.h>
 #include <string.h>

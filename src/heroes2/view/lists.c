@@ -1,5 +1,5 @@
 /* Storing a new list of steps in an FRM, which other creatures may share. */
-#include "internal.h"
+#include "view.h"
 
 #include "creaturefs/tree/tracks.h"
 

@@ -1,5 +1,5 @@
 /* The creatures of the retail game, then Ironfist's, for sources with no creatures.xml. */
-#include "internal.h"
+#include "creatures.h"
 
 #define WALKS false
 #define FLIES true

@@ -1,5 +1,5 @@
 /* Ironfist's creatures.xml, as far as it concerns sprites. */
-#include "internal.h"
+#include "creatures_xml.h"
 
 #include "creaturefs/base/limits.h"
 

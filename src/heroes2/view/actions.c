@@ -1,5 +1,5 @@
 /* A creature's actions, timed as the game plays them at its slowest combat speed. */
-#include "internal.h"
+#include "view.h"
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"

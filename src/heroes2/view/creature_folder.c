@@ -1,5 +1,5 @@
 /* What a creature's folder has of Heroes II's own: frm.ini and its weapon. */
-#include "internal.h"
+#include "view.h"
 
 #include "creaturefs/base/text.h"
 

@@ -1,5 +1,5 @@
 /* Which creatures there are. */
-#include "internal.h"
+#include "creatures.h"
 
 #include <string.h>
 

@@ -1,0 +1,18 @@
+/* Which creatures there are, and their files. */
+#pragma once
+
+#include "heroes2/format/creatures_xml.h"
+
+#include "creaturefs/heroes2/frm.h"
+#include "creaturefs/tree/tree.h"
+
+#define PALETTE_FILE "KB.PAL"
+#define PALETTE_PICTURE "H2PALETTE.BMP" /* Ironfist's, which serves where there is no other */
+
+/* species.c */
+extern const SpeciesTable built_in_species;
+
+bool heroes2_catalogue(Tree *tree, Catalogue *catalogue, Error *error);
+bool heroes2_check_bin(Tree *tree, Name name, const Blob *content, Error *error);
+/* A creature's row and its FRM. */
+const Species *species_of(Tree *tree, const Key *key, Frm *frm, Error *error);
