@@ -4,6 +4,7 @@
 #include "creaturefs/base/log.h"
 #include "creaturefs/heroes2/agg.h"
 #include "creaturefs/heroes2/icn.h"
+#include "heroes2/making/maker.h"
 #include "heroes2/view/view.h"
 #include "internal.h"
 
@@ -67,6 +68,7 @@ const Game heroes2_game = {
     .list = heroes2_list,
     .find_animation = heroes2_find_animation,
     .portrait = &heroes2_portrait,
+    .maker = &heroes2_maker,
     .open_sprite = open_sprite,
     .sprite_context = palette_version,
 };

@@ -12,6 +12,7 @@
 #define LIMIT_INFLATED_ARCHIVE (2048 * MEBIBYTE)
 #define LIMIT_INI (1 * MEBIBYTE)
 #define LIMIT_XML (16 * MEBIBYTE)
+#define LIMIT_XML_ELEMENTS 200000
 #define LIMIT_DRAFT_BYTES                                                                          \
     (320 * MEBIBYTE) /* the largest file, and room for small ones beside it                        \
                       */

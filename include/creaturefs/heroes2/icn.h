@@ -5,6 +5,7 @@
 #include "creaturefs/image/sprite.h"
 
 #define KB_PAL_SIZE 768
+#define ICN_MONOCHROME 0x20 /* in a frame's flags */
 
 enum {
     ICN_DARKEST_SHADOW = 4,

@@ -85,16 +85,27 @@ bool heroes2_check_bin(Tree *tree, Name name, const Blob *content, Error *error)
     return !map_get(catalogue->detail, key_of(name)) || frm_parse(bytes_of(content), &frm, error);
 }
 
+bool read_frm(Store *view, Name name, Frm *frm, Error *error)
+{
+    SCOPED Blob *content = store_read(view, name, error);
+    return content && (frm_parse(bytes_of(content), frm, error) || FAIL_IN(error, "%s", name));
+}
+
+bool put_frm(Save *save, Name name, const Frm *frm, Error *error)
+{
+    return save_put(save, name, blob_copy((Bytes){frm->bytes, FRM_SIZE}), error);
+}
+
+void warn_of_frm_line(void *save, unsigned line, const char *text)
+{
+    save_warn(save, "line %u: %s", line, text);
+}
+
 const Species *species_of(Tree *tree, const Key *key, Frm *frm, Error *error)
 {
     const Creature *creature = tree_creature(tree, key, error);
     if (!creature)
         return NULL;
     const Species *species = creature->detail;
-    SCOPED Blob *content = store_read(tree->store, species->frm, error);
-    if (!content)
-        return NULL;
-    if (!frm_parse(bytes_of(content), frm, error))
-        return FAIL_IN_NULL(error, "%s", species->frm);
-    return species;
+    return read_frm(tree->store, species->frm, frm, error) ? species : NULL;
 }

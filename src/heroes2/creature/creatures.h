@@ -16,3 +16,8 @@ bool heroes2_catalogue(Tree *tree, Catalogue *catalogue, Error *error);
 bool heroes2_check_bin(Tree *tree, Name name, const Blob *content, Error *error);
 /* A creature's row and its FRM. */
 const Species *species_of(Tree *tree, const Key *key, Frm *frm, Error *error);
+
+bool read_frm(Store *view, Name name, Frm *frm, Error *error);
+bool put_frm(Save *save, Name name, const Frm *frm, Error *error);
+/* An FrmSetting's `warn`, with a Save for its context. */
+void warn_of_frm_line(void *save, unsigned line, const char *text);

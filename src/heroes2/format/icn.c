@@ -12,7 +12,7 @@ static bool decode(const Sprite *sprite, size_t frame, Bitmap *bitmap, Error *er
         return false;
     for (size_t i = 0, area = rect_area(bitmap->box); i < area; i++)
         if (bitmap->pixels[i])
-            bitmap->pixels[i] = icn_index_of(bitmap->pixels[i], header->flags & MONOCHROME);
+            bitmap->pixels[i] = icn_index_of(bitmap->pixels[i], header->flags & ICN_MONOCHROME);
     return true;
 }
 
@@ -78,9 +78,9 @@ Sprite *icn_open(const Blob *content, const Palette *palette, Error *error)
     for (size_t i = 0; i < count; i++) {
         if (!read_header(&reader, &icn->headers[i], &sprite->frames[i].box, error))
             return FAIL_IN_NULL(error, "frame %zu", i);
-        if (icn->headers[i].flags & MONOCHROME && !monochrome)
+        if (icn->headers[i].flags & ICN_MONOCHROME && !monochrome)
             monochrome = object_adopt(sprite, monochrome_palette(palette));
-        sprite->frames[i].palette = icn->headers[i].flags & MONOCHROME ? monochrome : palette;
+        sprite->frames[i].palette = icn->headers[i].flags & ICN_MONOCHROME ? monochrome : palette;
         sprite->frames[i].flags = icn->headers[i].flags;
     }
     return hold(sprite);

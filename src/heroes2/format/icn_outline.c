@@ -50,7 +50,7 @@ static bool frames_have_outlines(const Sprite *sprite)
 {
     size_t left = FRAMES_TO_ASK;
     for (size_t i = 0; left && i < sprite->frame_count; i++) {
-        if (rect_area(sprite->frames[i].box) <= 1 || sprite->frames[i].flags & MONOCHROME)
+        if (rect_area(sprite->frames[i].box) <= 1 || sprite->frames[i].flags & ICN_MONOCHROME)
             continue;
         Error damage;
         SCOPED Bitmap *frame = sprite_decode(sprite, i, &damage);

@@ -65,7 +65,7 @@ bool icn_read_stream(const Icn *icn, const IcnHeader *header, Pixel *cells, size
             y++;
             continue;
         }
-        IcnRun run = read_run(&reader, code, header->flags & MONOCHROME);
+        IcnRun run = read_run(&reader, code, header->flags & ICN_MONOCHROME);
         if (cells && run.cell && run.length && !reader.failed) {
             if (y >= height || x + run.length > width)
                 return FAIL(

@@ -42,7 +42,7 @@ static bool write_edited(Blob *out, const SpriteEdits *edits, size_t frame, IcnH
                          Error *error)
 {
     const Icn *icn = edits->sprite->detail;
-    bool monochrome = header->flags & MONOCHROME;
+    bool monochrome = header->flags & ICN_MONOCHROME;
     SCOPED Bitmap *old = bitmap_new(header->box, NULL);
     size_t end;
     if (!rect_is_empty(old->box) &&
@@ -95,9 +95,9 @@ static bool write_frame(Blob *out, const SpriteEdits *edits, size_t frame, IcnHe
     const FrameEdit *edit = &edits->frames[frame];
     if (edit->has_flags) {
         /* The two kinds of frame have streams of different forms. */
-        if ((edit->flags ^ header->flags) & MONOCHROME && !edit->has_pixels)
+        if ((edit->flags ^ header->flags) & ICN_MONOCHROME && !edit->has_pixels)
             return FAIL(error, EINVAL, "the flag %d, for monochrome, changes only with its pixels",
-                        MONOCHROME);
+                        ICN_MONOCHROME);
         header->flags = edit->flags;
     }
     if (edit->has_pixels)
@@ -140,7 +140,7 @@ static bool repaint_shape(Bitmap *bitmap, Pixel ink, Error *error)
         if (found && *pixel != found)
             return FAIL(error, EINVAL,
                         "it has colours, so it cannot take the flag %d, for monochrome",
-                        MONOCHROME);
+                        ICN_MONOCHROME);
         found = *pixel;
         *pixel = ink;
     }
@@ -150,10 +150,10 @@ static bool repaint_shape(Bitmap *bitmap, Pixel ink, Error *error)
 bool icn_set_flags(const Sprite *sprite, size_t frame, uint8_t flags, Blob *patch, Error *error)
 {
     patch_set_flags(patch, frame, flags);
-    if (!((flags ^ sprite->frames[frame].flags) & MONOCHROME))
+    if (!((flags ^ sprite->frames[frame].flags) & ICN_MONOCHROME))
         return true;
     SCOPED Bitmap *bitmap = sprite_decode(sprite, frame, error);
-    if (!bitmap || !repaint_shape(bitmap, flags & MONOCHROME ? ICN_OUTLINE : ICN_BLACK, error))
+    if (!bitmap || !repaint_shape(bitmap, flags & ICN_MONOCHROME ? ICN_OUTLINE : ICN_BLACK, error))
         return false;
     patch_set_frame(patch, frame, bitmap);
     return true;

@@ -26,11 +26,6 @@ static Blob *read_frm_ini(Tree *tree, const Node *node, Error *error)
     return frm_print_ini(&frm, about);
 }
 
-static void pass_warning(void *save, unsigned line, const char *text)
-{
-    save_warn(save, "line %u: %s", line, text);
-}
-
 static bool save_frm_ini(Tree *tree, const Node *node, Save *save, Error *error)
 {
     Frm old, frm;
@@ -41,7 +36,7 @@ static bool save_frm_ini(Tree *tree, const Node *node, Save *save, Error *error)
     if (!sprite && is_unreadable(error))
         return false;
     FrmSetting setting = {&old, sprite ? species->icn : NULL, sprite ? sprite->frame_count : 0,
-                          pass_warning, save};
+                          warn_of_frm_line, save};
     if (!frm_read_ini(save->content, &setting, &frm, error))
         return false;
     const Catalogue *catalogue = tree_catalogue(tree, error);
@@ -50,7 +45,7 @@ static bool save_frm_ini(Tree *tree, const Node *node, Save *save, Error *error)
     SCOPED Blob *sharers = sharers_of(catalogue, species);
     if (sharers->size)
         save_warn(save, "%s is shared, so this also changes %s", species->frm, blob_text(sharers));
-    return save_put(save, species->frm, blob_copy((Bytes){frm.bytes, FRM_SIZE}), error);
+    return put_frm(save, species->frm, &frm, error);
 }
 
 bool heroes2_list(Tree *tree, const Key *key, Listing *listing, Error *error)

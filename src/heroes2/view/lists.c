@@ -13,12 +13,6 @@ static ListPlace place_of(Name frm, const FrmField *list)
     return (ListPlace){frm, (uint32_t)(list - frm_fields)};
 }
 
-static bool read_frm(Store *view, Name name, Frm *frm, Error *error)
-{
-    SCOPED Blob *content = store_read(view, name, error);
-    return content && (frm_parse(bytes_of(content), frm, error) || FAIL_IN(error, "%s", name));
-}
-
 uint32_t frame_at(const Frm *frm, const FrmField *list, size_t step)
 {
     int frame = (int)frm_get(frm, list, step);
@@ -133,5 +127,5 @@ bool store_frm_list(const NewList *list, Save *save, Error *error)
         if (advances)
             frm_set(&frm, advances, step, advance_at(&old, advances, list, step));
     }
-    return save_put(save, list->place.holder, blob_copy((Bytes){frm.bytes, FRM_SIZE}), error);
+    return put_frm(save, list->place.holder, &frm, error);
 }
