@@ -9,12 +9,15 @@ import subprocess
 
 import pytest
 
-from driver import PROGRAM, TIMEOUT, content, names, repaint, run, snapshot
+import rift_files
+from driver import PROGRAM, ROOT, TIMEOUT, content, names, repaint, run, snapshot
 from heroes2_files import BRUTE_FRAME, a_coloured_place, archive_of, brute_frames, set_keys, step_time, unpack_agg
+from rift_scenes import clip
+from test_rift_install import IDLE, imp
 
 # Every call by which the daemon reads or changes files. It talks to the kernel with read and writev.
 CALLS = (
-    "openat,close,pread64,write,copy_file_range,fsync,fchown,fchmod,getdents64,newfstatat,?access,?faccessat,"
+    "openat,close,pread64,write,copy_file_range,fsync,fdatasync,fchown,fchmod,getdents64,newfstatat,?access,?faccessat,"
     "?mkdir,?mkdirat,?rename,?renameat,?unlink,?unlinkat"
 )
 FAULTS = {"fail": "error=EIO", "kill": "signal=KILL"}
@@ -33,12 +36,12 @@ def every_call(log):
 
 
 class Saves:
-    """The first picture of a batch, one for the journal, and an INI, which ends the batch."""
+    """The first picture of a batch, one that begins the journal, one patch, and an INI, which ends the batch."""
 
     def __init__(self, game, mount, tmp_path):
         self.steps, self.states = [], [snapshot(game)]
         served = mount(shutil.copytree(game, tmp_path / "rehearsal"))
-        for number in (1, 2):
+        for number in (1, 2, 3):
             path = f"_sprites/BRUTE.ICN/00{number}.png"
             shutil.copyfile(served / path, tmp_path / "frame.png")
             repaint(tmp_path / "frame.png", {a_coloured_place(brute_frames(game)[number]): 200})
@@ -84,45 +87,106 @@ def test_saves_with_a_fault_at_every_call(game, mount, tmp_path, fault, share):
         assert snapshot(trial) == saves.states[0] and not list(trial.rglob(".creaturefs-*")), injection
         return done
 
-    assert attempt(None) == 3
+    assert attempt(None) == 4
     calls = list(every_call(log))
     outcomes = {attempt(f"{call}:{FAULTS[fault]}") for call in calls[share::4]}
-    assert len(calls) > 100 and {0, 2} <= outcomes
+    assert len(calls) > 100 and {0, 3} <= outcomes
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_change_across_files_is_all_or_nothing(game, mount, tmp_path, fault):
-    """An undo of a changed archive, a changed loose file and an added one."""
-    mod = game / "DATA/extra"
-    mod.mkdir()
-    old = snapshot(game)
-    served = mount(game / "DATA/HEROES2.AGG", mod)
+# Each of these prepares a game, and gives the command to try and the words that mount what it leaves.
+
+
+def undoing_across_files(game, mount):
+    """A changed archive, a changed loose file and an added one."""
+    (game / "DATA/extra").mkdir()
+    served = mount(game / "DATA/HEROES2.AGG", game / "DATA/extra")
     set_keys(served / "tusk-brute/frm.ini", step_time=1)
     (served / "_files/NEW.82M").write_bytes(b"sound")
     (served / "_files/creatures.xml").write_text("<creatures/>")
     served.close()
-    new, log, trial = snapshot(game), tmp_path / "trace", tmp_path / "trial"
+    return "undo --all DATA/extra", "DATA/HEROES2.AGG DATA/extra"
+
+
+def redoing_across_files(game, mount):
+    command, sources = undoing_across_files(game, mount)
+    run(*command.split(), cwd=game)
+    return "redo DATA/extra", sources
+
+
+def removing(game, mount):
+    return "remove BRUTE.ICN .", "."
+
+
+def repacking_rift_again(game, mount):
+    """The second repack replaces our archive and the manifest that points into it."""
+    shutil.rmtree(game)
+    rift_files.write_install(game, [imp()])
+    served = mount(game, options="repack")
+    for distance in (7, 8):
+        (served / IDLE).write_bytes(clip(distance))
+    served.close()
+    run("undo", game)
+    (game.parent / "new").mkdir()
+    (game.parent / "new/imp.kfb").write_bytes(next(game.glob(".creaturefs/undone/*")).read_bytes())
+    return "import -o repack ../new .", "."
+
+
+def upgrading_format_1(game, mount):
+    """A waiting journal is finished, though there is nothing to redo."""
+    shutil.rmtree(game)
+    shutil.copytree(ROOT / "test/e2e/format-1", game)
+    (game / "history").rename(game / ".creaturefs")
+    return "redo .", "."
+
+
+SCENES = [undoing_across_files, redoing_across_files, removing, repacking_rift_again, upgrading_format_1]
+
+
+def calls_to_try(log, fault):
+    """What comes before the history is first looked at is the loader's and the sanitizers' business.
+
+    A kill at a call that only looks at a file leaves the same as one at the next call.
+    """
+    lines = re.findall(r"^\w+\(.*", log.read_text(), re.M)
+    start = next(number for number, line in enumerate(lines) if "/intent" in line)
+    calls = list(every_call(log))[start:]
+    return [call for call in calls if fault == "fail" or not re.match("close|pread|getdents|newfstat|f?access", call)]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_command_is_all_or_nothing(game, mount, tmp_path, scene, fault):
+    command, sources = scene(game, mount)
+    log, trial = tmp_path / "trace", tmp_path / "trial"
 
     def attempt(injection):
+        """Returns the exit status, the game once it was mounted again, and the game once all was undone."""
         shutil.rmtree(trial, ignore_errors=True)
         shutil.copytree(game, trial)
         # LeakSanitizer cannot run under a tracer.
         status = subprocess.run(
-            [*strace(log, injection), PROGRAM, "undo", "--all", trial / "DATA/extra"],
+            [*strace(log, injection), PROGRAM, *command.split()],
+            cwd=trial,
             capture_output=True,
             timeout=TIMEOUT,
             env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0", "TMPDIR": str(tmp_path)},
         ).returncode
-        mount(trial / "DATA/HEROES2.AGG", trial / "DATA/extra").close()
-        assert snapshot(trial) in ([old] if status == 0 else [old, new]), injection
-        return snapshot(trial) == old
+        if scene is repacking_rift_again:
+            assert rift_files.read_kfb(rift_files.read_asset(trial, "imp.kfb")), injection
+        mount(*(trial / source for source in sources.split()), options="repack").close()
+        left = snapshot(trial)
+        run("undo", "--all", trial / sources.split()[-1])
+        assert not list(trial.rglob(".creaturefs-*")), injection
+        return status, left, snapshot(trial)
 
-    assert attempt(None)
-    # What comes before the history is first opened is the loader's and the sanitizers' business.
-    start = next(
-        number for number, line in enumerate(re.findall(r"^\w+\(.*", log.read_text(), re.M)) if "/intent" in line
-    )
-    assert {attempt(f"{call}:{FAULTS[fault]}") for call in list(every_call(log))[start:]} == {False, True}
+    old, (_, new, original) = snapshot(game), attempt(None)
+    assert new != old
+    outcomes = set()
+    for call in calls_to_try(log, fault):
+        status, left, undone = attempt(f"{call}:{FAULTS[fault]}")
+        assert left in ([new] if status == 0 else [old, new]) and undone == original, call
+        outcomes.add(left == new)
+    assert outcomes == ({True} if scene is upgrading_format_1 else {False, True})
 
 
 @pytest.fixture

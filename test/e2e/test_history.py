@@ -18,6 +18,7 @@ from heroes2_files import (
     set_keys,
     step_time,
     unpack_agg,
+    unpack_icn,
 )
 
 INI = "tusk-brute/frm.ini"
@@ -134,12 +135,26 @@ def test_a_history_of_format_1_opens_whole(tmp_path, mount):
     mod = shutil.copytree(ROOT / "test/e2e/format-1", tmp_path / "mod")
     (mod / "history").rename(mod / ".creaturefs")
     assert content(mount(mod, options="ro") / "_files/B.82M") == b"journalled\n"
+    assert "change 2 " in run("log", mod).stdout and (mod / ".creaturefs/format").read_text() == "1\n"
     mount(mod).close()
     assert snapshot(mod) == {"A.82M": b"second\n", "B.82M": b"journalled\n"}
+    assert (mod / ".creaturefs/format").read_text() == "2\n"
     run("undo", mod)
     assert snapshot(mod) == {"A.82M": b"first\n", "B.82M": b"added\n"}
     run("undo", "--all", mod)
     assert snapshot(mod) == {"A.82M": b"first\n"}
+
+
+def test_a_history_of_format_2_opens_whole(tmp_path, mount):
+    """A removal, an undone change, and a journal with a resource, a patch, and a patch that a crash cut short."""
+    mod = shutil.copytree(ROOT / "test/e2e/format-2", tmp_path / "mod")
+    (mod / "history").rename(mod / ".creaturefs")
+    sprite, shown = (mod / "S.ICN").read_bytes(), content(mount(mod, options="ro") / "_files/S.ICN")
+    run("redo", mod)
+    assert snapshot(mod) == {"A.82M": b"second\n", "C.82M": b"undone\n", "S.ICN": shown}
+    assert [sorted(frame.values()) for frame in unpack_icn(shown)] == [[11], [12] * 3]
+    run("undo", "--all", mod)
+    assert snapshot(mod) == {"A.82M": b"first\n", "b.82m": b"removed\n", "S.ICN": sprite}
 
 
 def test_a_newer_history_is_left_alone(game, tmp_path, mount):

@@ -74,6 +74,15 @@ static bool is_open_to_history(const Disk *disk, const Level *level)
            has_archive(disk->layers, level->group);
 }
 
+/* Beside a SOURCE, a save makes only what the game has said may be made there. */
+static bool could_take(const Level *level, Name name)
+{
+    const Layer *layer = &level->layer;
+    uint64_t origin;
+    return !layer->companion || (layer->takes && layer->takes(name)) ||
+           layer->kind->find(level->source, name, &origin);
+}
+
 static bool is_within_sources(const Disk *disk, const char *path)
 {
     bool is_within = false;
@@ -125,7 +134,7 @@ static Answer find_without_mount(Disk *disk, const Place *place, Error *error)
 bool trust_place(Disk *disk, const Place *place, Error *error)
 {
     const Level *level = level_of_place(disk, place);
-    if (level && is_open_to_history(disk, level))
+    if (level && is_open_to_history(disk, level) && could_take(level, place->name))
         return true;
     Answer answer = disk->is_history_alone ? find_without_mount(disk, place, error) : ABSENT;
     if (answer == FOUND || answer == UNREADABLE)
