@@ -132,7 +132,9 @@ static bool wind_up(Mount *mount, Error *error)
             draft_poison(handle->inode, EINVAL, "it was still being written when the mount ended");
         handle_close(mount, handle);
     }
-    mount->trouble.code = 0; /* the exit status is about the last batch alone */
+    /* The exit status is about the last batch alone. */
+    refresh_inodes(mount);
+    mount->trouble.code = 0;
     bool repacked = finish_burst(mount, error);
     SCOPED Inodes *inodes = inodes_active(mount);
     for (size_t i = 0; i < inodes->count; i++)
