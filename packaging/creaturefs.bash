@@ -26,11 +26,11 @@ _creaturefs() {
         import) _creaturefs_offer -W "--dry-run -o" -- "$current" ;;
         clone) _creaturefs_offer -W "--name -o" -- "$current" ;;
         check) _creaturefs_offer -W "--strict -o" -- "$current" ;;
-        undo) _creaturefs_offer -W "--all" -- "$current" ;;
+        undo) _creaturefs_offer -W "--all -o" -- "$current" ;;
         *) _creaturefs_offer -W "-f -o --help --version" -- "$current" ;;
         esac
     else
-        [ "$COMP_CWORD" != 1 ] || _creaturefs_offer -W "open unmount sync export import clone check log undo demo" -- "$current"
+        [ "$COMP_CWORD" != 1 ] || _creaturefs_offer -W "open unmount sync export import clone check log undo redo remove demo" -- "$current"
         case $command in
         unmount | sync) [ "$COMP_CWORD" = 1 ] ||
             _creaturefs_offer -W "$(awk '$3 == "fuse.creaturefs" { print $2 }' /proc/self/mounts)" -- "$current" ;;

@@ -83,7 +83,8 @@ def shipped_with_weidu(folder, pristine, output):
 
 
 def undone(folder, pristine, output):
-    assert snapshot(folder / "games") == snapshot(pristine) and output.count("undid change") == 2
+    assert snapshot(folder / "games") == snapshot(pristine) and output.count("undid change") == 4
+    assert "redid change 2 " in output
 
 
 OUTCOMES = {

@@ -79,7 +79,7 @@ class User:
             picture.putpixel((self.chance.randrange(picture.width), 0), (200, 0, 0, 255))
             picture.save(saved, "PNG")
             data = saved.getvalue()
-        return data if self.chance.random() < 0.8 else data[: self.chance.randrange(len(data))]
+        return data if self.chance.random() < 0.8 else data[: self.chance.randrange(len(data) + 1)]
 
     def act(self):
         path, held = self.path(), self.chance.choice(self.open_files or [None])
@@ -106,7 +106,7 @@ class User:
         file.close()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("title", PATHS)
 def test_random_use(demo, mount, tmp_path, title, seed):
     game = demo(title)

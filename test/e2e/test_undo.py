@@ -1,13 +1,15 @@
 """Undo by number, redo and remove; and undo after other programs have been at the game."""
 import os
+import random
 import re
 import shutil
+import struct
 import subprocess
 
 import pytest
 
 from driver import PROGRAM, TIMEOUT, names, run, snapshot
-from heroes2_files import archive_of, pack_agg, set_keys, step_time, unpack_agg
+from heroes2_files import archive_of, name_hash, pack_agg, set_keys, step_time, unpack_agg
 from infinity_files import numbered_bam, write_files, write_game
 
 INI = "tusk-brute/frm.ini"
@@ -68,6 +70,27 @@ def test_remove_from_an_archive(game, mount):
     assert unpack_agg(archive_of(game)) == {}
     run("undo", "--all", game)
     assert snapshot(game) == before
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_untidy_archive_comes_back_from_any_removals(tmp_path, seed):
+    """Its data is out of order and has gaps, and its names have lower case and padding that is not zero."""
+    chance, data, rows = random.Random(seed), b"", []
+    for number in range(6):
+        data += b"." * chance.randrange(3)
+        rows.append((b"s%d.82m" % number, len(data), number + 1))
+        data += bytes([65 + number]) * (number + 1)
+    chance.shuffle(rows)
+    table = b"".join(struct.pack("<3I", name_hash(name), 74 + at, size) for name, at, size in rows)
+    original = b"\6\0" + table + data + b"".join((name + b"\0").ljust(15, b"?") for name, _, _ in rows)
+    archive = write_files(tmp_path / "game", {"odd.agg": original}) / "odd.agg"
+    for name, _, _ in chance.sample(rows, 4):
+        run("remove", name.decode(), archive)
+    stepwise = shutil.copytree(archive.parent, tmp_path / "copy") / "odd.agg"
+    for _ in range(4):
+        run("undo", stepwise)
+    run("undo", "--all", archive)
+    assert stepwise.read_bytes() == original and archive.read_bytes() == original
 
 
 def test_remove_from_a_folder_and_what_it_refuses(tmp_path):

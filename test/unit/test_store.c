@@ -6,6 +6,7 @@
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/store/changes.h"
 #include "creaturefs/store/working.h"
 
 #include <stdio.h>
@@ -14,6 +15,7 @@
 static struct Mock {
     int open_failure, read_failure, stage_failure;
     unsigned repacks, patches, parses;
+    bool takes_only_one; /* replacement at a time */
 } mock;
 
 typedef struct {
@@ -100,6 +102,7 @@ static bool pack_stage(Source *source, Replacement *replacements, size_t count,
                     (const char *)text.data);
     }
     bool is_written = works(mock.stage_failure, error) &&
+                      works(mock.takes_only_one && count > 1 ? EPERM : 0, error) &&
                       transaction_put(transaction, source->path, bytes_of(lines), error);
     mock.repacks += is_written;
     return is_written;
@@ -125,8 +128,9 @@ static bool add_layers(Store *store, const char *path, Error *error)
 
 static Blob *append_patch(const Blob *content, Bytes patch, Error *error)
 {
-    (void)error;
     mock.patches++;
+    if (memchr(patch.data, '!', patch.size))
+        return FAIL_NULL(error, EINVAL, "the patch cannot be applied");
     Blob *patched = blob_copy(bytes_of(content));
     blob_append(patched, patch.data, patch.size);
     return patched;
@@ -543,6 +547,57 @@ static void a_batch_that_cannot_be_repacked_waits(void **state)
     assert_string_equal(on_disk(game, "game/pack"), "A.TXT=3\nB.TXT=2\n");
 }
 
+static bool try_patch_in_batch(Store *store, const char *name, const char *text, Error *error)
+{
+    SCOPED Store *fork = store_fork(store);
+    patch(fork, name, text);
+    return store_commit(fork, "a test", COMMIT_IN_BATCH, error);
+}
+
+static void a_batch_rebuilds_at_a_files_first_patch_and_at_its_end(void **state)
+{
+    (void)state;
+    Error error;
+    SCOPED Fixture *game = new_game("game");
+    save(reopen(game), "A.TXT", "1", COMMIT_IN_BATCH);
+    for (int i = 0; i < 10; i++)
+        assert_succeeds(try_patch_in_batch(game->store, "B.TXT", name_format("%d", i), &error),
+                        error);
+    assert_int_equal(mock.patches, 1);
+    reopen(game);
+    assert_string_equal(on_disk(game, "game/pack"), "A.TXT=1\nB.TXT=b0123456789\n");
+    assert_int_equal(mock.patches, 2);
+}
+
+static void a_bad_patch_is_refused_or_else_set_aside_alone(void **state)
+{
+    (void)state;
+    Error error;
+    SCOPED Fixture *game = new_game("game");
+    save(reopen(game), "A.TXT", "1", COMMIT_IN_BATCH);
+    assert_false(try_patch_in_batch(game->store, "B.TXT", "!", &error));
+    for (const char *text = "x!y"; *text; text++)
+        assert_succeeds(try_patch_in_batch(game->store, "B.TXT", name_format("%c", *text), &error),
+                        error);
+    assert_succeeds(store_end_burst(game->store, &error), error);
+    assert_string_equal(on_disk(game, "game/pack"), "A.TXT=1\nB.TXT=bxy\n");
+    assert_false(store_take_trouble(game->store, &error));
+    assert_contains(error.text, "B.TXT.patch");
+    assert_true(store_take_trouble(game->store, &error));
+}
+
+static void of_two_saves_that_an_archive_refuses_together_one_is_stored(void **state)
+{
+    (void)state;
+    Error error;
+    SCOPED Fixture *game = game_in_a_batch();
+    mock.takes_only_one = true;
+    assert_succeeds(store_end_burst(game->store, &error), error);
+    assert_string_equal(all_of(game->store), "A.TXT=1\nB.TXT=2\n");
+    assert_false(store_take_trouble(game->store, &error));
+    assert_contains(error.text, "A.TXT");
+}
+
 /* The three answers */
 
 static void *parse_anything(Name name, const Blob *content, Error *error)
@@ -659,6 +714,9 @@ int main(void)
         cmocka_unit_test(another_save_builds_on_the_batch_and_ends_it_but_not_the_burst),
         cmocka_unit_test(a_batch_survives_a_crash),
         cmocka_unit_test(a_batch_that_cannot_be_repacked_waits),
+        cmocka_unit_test(a_batch_rebuilds_at_a_files_first_patch_and_at_its_end),
+        cmocka_unit_test(a_bad_patch_is_refused_or_else_set_aside_alone),
+        cmocka_unit_test(of_two_saves_that_an_archive_refuses_together_one_is_stored),
         cmocka_unit_test(a_look_up_gives_one_of_three_answers),
         cmocka_unit_test(a_read_error_is_not_remembered),
         cmocka_unit_test(what_cannot_be_read_is_not_written_but_what_is_damaged_is),

@@ -184,6 +184,19 @@ static size_t row_for_seat(const Rewrite *rewrite, const AggSeat *seat)
     return seat->row_above ? rewrite->count : 0;
 }
 
+/* Seats at one offset are kept in the order of their data: each right behind its neighbour. */
+static void insert_splice(Rewrite *rewrite, Splice splice, const AggSeat *seat)
+{
+    size_t at = seat->is_known ? 0 : rewrite->splice_count;
+    size_t before = seat->is_known ? entry_with_hash(rewrite, seat->data_before) : SIZE_MAX;
+    for (size_t i = 0; i < rewrite->splice_count; i++)
+        if (rewrite->splices[i].entry == before && rewrite->splices[i].at == splice.at)
+            at = i + 1;
+    memmove(rewrite->splices + at + 1, rewrite->splices + at,
+            (rewrite->splice_count++ - at) * sizeof splice);
+    rewrite->splices[at] = splice;
+}
+
 static bool is_removed(const Rewrite *rewrite, size_t entry)
 {
     return rewrite->changes[entry] && !rewrite->changes[entry]->content;
@@ -214,8 +227,8 @@ static bool add_entry(Rewrite *rewrite, const AggChange *change, Error *error)
             (rewrite->count - row) * sizeof *rewrite->order);
     rewrite->order[row] = rewrite->count;
     rewrite->changes[rewrite->count] = change;
-    rewrite->splices[rewrite->splice_count++] =
-        (Splice){entry.offset, 0, rewrite->count, .content = change->twin ? NULL : change->content};
+    const Blob *content = change->twin ? NULL : change->content;
+    insert_splice(rewrite, (Splice){entry.offset, 0, rewrite->count, .content = content}, seat);
     rewrite->entries[rewrite->count++] = entry;
     return ++rewrite->kept_count <= MOST_ENTRIES ||
            FAIL(error, EFBIG, "an AGG holds at most %d entries", MOST_ENTRIES);
@@ -357,6 +370,27 @@ static Rewrite *rewrite_new(const Agg *agg, size_t change_count)
     return rewrite;
 }
 
+static bool fills_a_seat(const Rewrite *rewrite, const Splice *splice)
+{
+    return splice->content && splice->content->size &&
+           rewrite->changes[splice->entry]->seat.is_known;
+}
+
+/* The data of seats at one offset need not be in the table's order, so they trade their rows. */
+static void keep_order_of_seats(Rewrite *rewrite)
+{
+    Splice *end = rewrite->splices + rewrite->splice_count;
+    for (Splice *first = rewrite->splices; first < end; first++) {
+        for (Splice *later = first + 1; later < end && fills_a_seat(rewrite, first); later++) {
+            size_t row = later->row;
+            if (later->at != first->at || row > first->row || !fills_a_seat(rewrite, later))
+                continue;
+            later->row = first->row;
+            first->row = row;
+        }
+    }
+}
+
 static void sort_splices(Rewrite *rewrite)
 {
     size_t *rows = object_alloc(rewrite, rewrite->count, sizeof *rows);
@@ -364,6 +398,7 @@ static void sort_splices(Rewrite *rewrite)
         rows[rewrite->order[row]] = row;
     for (size_t i = 0; i < rewrite->splice_count; i++)
         rewrite->splices[i].row = rows[rewrite->splices[i].entry];
+    keep_order_of_seats(rewrite);
     qsort(rewrite->splices, rewrite->splice_count, sizeof(Splice), compare_splices);
 }
 
