@@ -49,8 +49,6 @@ static bool check_has_no_links(const char *folder, Error *error)
 /* The text of the file `format`. It is empty if the history is new, or a crash cut it short. */
 static Blob *read_format(const char *folder, Error *error)
 {
-    if (!check_has_no_links(folder, error))
-        return NULL;
     SCOPED char *path = path_join(folder, "format");
     SCOPED Blob *format = file_head(path, 16, error);
     if (!format)
@@ -65,6 +63,8 @@ static Blob *read_format(const char *folder, Error *error)
 
 bool history_check(const char *folder, Error *error)
 {
+    if (!check_has_no_links(folder, error))
+        return false;
     SCOPED Blob *format = read_format(folder, error);
     return format != NULL;
 }
@@ -82,6 +82,8 @@ static bool write_format(const char *folder, Error *error)
 
 bool history_make_folder(const char *folder, Error *error)
 {
+    if (!check_has_no_links(folder, error))
+        return false;
     SCOPED Blob *format = read_format(folder, error);
     return format && (format->size || write_format(folder, error));
 }

@@ -9,7 +9,7 @@ char *history_folder_of(const char *anchor, Error *error);
 bool history_check(const char *folder, Error *error);
 /* Checks it too. Fails if the folder that is to hold it has gone. */
 bool history_make_folder(const char *folder, Error *error);
-/* Makes it, or brings it to the current format, before anything of that format is written. */
+/* Brings one that was checked to the current format, before anything of that format is written. */
 bool history_upgrade(const char *folder, Error *error);
 /* The histories, other than its own, that were made by mounting parts of the last SOURCE alone. */
 Strings *history_inner_folders(const Disk *disk, Error *error);

@@ -147,7 +147,8 @@ static long long number_of(const char *name)
 static bool begin_file(Journal *journal, const JournalEntry *entries, size_t count, Error *error)
 {
     SCOPED char *folder = path_join(journal->history, "journal");
-    if (!history_upgrade(journal->history, error) || !folder_make(folder, error))
+    if (!history_make_folder(journal->history, error) ||
+        !history_upgrade(journal->history, error) || !folder_make(folder, error))
         return false;
     SCOPED Strings *names = folder_names(folder, error);
     if (!names)
