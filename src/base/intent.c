@@ -110,9 +110,10 @@ static Answer take_step(Recovery *recovery, char *line, Error *error)
     Step *step = intent_add(recovery->pending, target, token, strcmp(words[VERB], "remove") == 0);
     step->size = size;
     step->modified = modified;
-    struct stat stand_in;
-    if (!look_at(step->stand_in, &stand_in, error))
+    struct stat stand_in, old;
+    if (!look_at(step->stand_in, &stand_in, error) || !look_at(step->target, &old, error))
         return UNREADABLE;
+    recovery->is_begun |= step->removes && step->modified && !old.st_mode;
     recovery->last_modified = time_from(stand_in.st_mtim);
     if (!S_ISREG(stand_in.st_mode)) {
         recovery->pending->count--;

@@ -17,6 +17,13 @@ static bool find_subject(Arguments *arguments, size_t first, Subject *subject, E
            (access(subject->anchor, F_OK) == 0 || FAIL_ERRNO(error, "%s", subject->anchor));
 }
 
+static bool find_subject_to_change(Arguments *arguments, size_t first, Subject *subject,
+                                   Error *error)
+{
+    return (!arguments->store.read_only || FAIL(error, EROFS, "-o ro allows no change")) &&
+           find_subject(arguments, first, subject, error);
+}
+
 static JobCall call_for(const Subject *subject, const Strings *words, Blob *report)
 {
     return (JobCall){words, subject->is_mount_point ? NULL : subject->anchor, report, -1};
@@ -141,10 +148,8 @@ static const char *mount_of_archive_in(const char *folder)
 static bool travel(Arguments *arguments, size_t first, const char *word, Error *error)
 {
     Subject subject;
-    if (!find_subject(arguments, first, &subject, error))
+    if (!find_subject_to_change(arguments, first, &subject, error))
         return false;
-    if (arguments->store.read_only)
-        return FAIL(error, EROFS, "-o ro allows no change");
     if (!subject.point && arguments->all) {
         subject.point = mount_of_archive_in(subject.anchor);
         subject.is_mount_point = subject.point != NULL;
@@ -227,6 +232,6 @@ bool command_remove(Arguments *arguments, Error *error)
 {
     Subject subject;
     return check_words_are_sources(arguments, 1, error) &&
-           find_subject(arguments, 1, &subject, error) &&
+           find_subject_to_change(arguments, 1, &subject, error) &&
            job_run(arguments, &subject, &remove_job, &(Strings){arguments->words, 1}, error);
 }

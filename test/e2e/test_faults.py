@@ -35,6 +35,11 @@ def every_call(log):
         yield f"{name}:when={seen[name]}"
 
 
+def worth_trying(calls, fault):
+    """A kill at a call that only looks at a file leaves the same as one at the next call."""
+    return [call for call in calls if fault == "fail" or not re.match("close|pread|getdents|newfstat|f?access", call)]
+
+
 class Saves:
     """The first picture of a batch, one that begins the journal, one patch, and an INI, which ends the batch."""
 
@@ -89,7 +94,7 @@ def test_saves_with_a_fault_at_every_call(game, mount, tmp_path, fault, share):
 
     assert attempt(None) == 4
     calls = list(every_call(log))
-    outcomes = {attempt(f"{call}:{FAULTS[fault]}") for call in calls[share::4]}
+    outcomes = {attempt(f"{call}:{FAULTS[fault]}") for call in worth_trying(calls, fault)[share::4]}
     assert len(calls) > 100 and {0, 3} <= outcomes
 
 
@@ -143,14 +148,10 @@ SCENES = [undoing_across_files, redoing_across_files, removing, repacking_rift_a
 
 
 def calls_to_try(log, fault):
-    """What comes before the history is first looked at is the loader's and the sanitizers' business.
-
-    A kill at a call that only looks at a file leaves the same as one at the next call.
-    """
+    """What comes before the history is first looked at is the loader's and the sanitizers' business."""
     lines = re.findall(r"^\w+\(.*", log.read_text(), re.M)
     start = next(number for number, line in enumerate(lines) if "/intent" in line)
-    calls = list(every_call(log))[start:]
-    return [call for call in calls if fault == "fail" or not re.match("close|pread|getdents|newfstat|f?access", call)]
+    return worth_trying(list(every_call(log))[start:], fault)
 
 
 @pytest.mark.parametrize("fault", FAULTS)

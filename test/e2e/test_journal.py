@@ -127,6 +127,17 @@ def test_nothing_is_made_anew_where_a_source_was(tmp_path, mount, moved):
     assert pixels(again / "_sprites/B.BAM/000.png")[0, 0] == 77
 
 
+def test_a_waiting_save_does_not_bring_a_renamed_override_back(tmp_path, mount):
+    game = write_game(tmp_path / "game", BAMS)
+    (game / "Override").mkdir()
+    served = mount(game)
+    for sprite in ("A.BAM", "B.BAM"):
+        dab(served, sprite)
+    (game / "Override").rename(game / "off")
+    run("sync", served.point, status=1)
+    assert "Override" not in names(game) and len(kept(game)) == 1
+
+
 def test_a_reader_forgets_a_journal_that_was_finished_and_undone(game, mount):
     served = mount(game)
     original = content(served / "_files/BRUTE.ICN")

@@ -1,6 +1,7 @@
 #include "record.h"
 #include "repack.h"
 #include "shelves.h"
+#include "trust.h"
 #include "versions.h"
 
 #include "creaturefs/base/limits.h"
@@ -68,7 +69,9 @@ static bool admit(Recording *recording, Repack *repack, Candidate *candidate, Bl
                   Error *error)
 {
     Replacement replacement = {.name = candidate->place.name, .content = candidate->content};
-    if (!repack_read(repack, &candidate->place, old, error))
+    /* Its folder may have left the sources while it waited. */
+    if ((recording->journal && !trust_place(recording->disk, &candidate->place, error)) ||
+        !repack_read(repack, &candidate->place, old, error))
         return reject(recording, candidate, error);
     object_adopt(repack, *old);
     Digest now = digest_of(*old);
