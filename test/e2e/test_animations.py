@@ -292,6 +292,19 @@ def test_layers_are_flattened_and_kept_and_the_file_reads_back(game, mount):
     assert unpack(content(path)).tags["forward"][1][0, -5] == 77
 
 
+def test_a_coloured_background_layer_does_not_reach_the_game(game, mount):
+    served, before = mount(game), snapshot(game)
+    path = served / BRUTE / "wince" / ASEPRITE
+    opened = unpack(content(path)).as_rgba()
+    width, height = opened.size
+    paper = {(x - width // 2, y - height // 2): (255, 0, 255, 255) for x in range(width) for y in range(height)}
+    opened.layers.insert(0, Layer("Background", flags=15))
+    opened.tags["forward"] = [[paper, cel] for cel in opened.tags["forward"]]
+    path.write_bytes(pack(opened))
+    served.sync()
+    assert snapshot(game) == before
+
+
 def with_layer(opened, **settings):
     opened.layers.append(Layer("glow", **settings))
 

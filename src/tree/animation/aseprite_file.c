@@ -256,8 +256,9 @@ static bool save_aseprite(Tree *tree, const Node *node, Save *save, Error *error
                           .count = runs->count};
     for (size_t i = 0; i < runs->count; i++) {
         Run *run = &runs->runs[i];
-        lists.lists[i] = (PictureList){run->animation->folder, run->animation->name, run->tag.count,
-                                       picture_of_run, .context = run};
+        lists.lists[i] =
+            (PictureList){run->animation->folder, run->animation->name, run->tag.count,
+                          picture_of_run,         .context = run,       .served = reel->canvas};
     }
     remark_on_durations(runs, save);
     remark_on_tags(runs, file, save);

@@ -13,6 +13,7 @@ typedef struct {
     const Plan *painter; /* with `step`: the picture that repaints it */
     size_t step;
     uint8_t flags; /* of a new frame */
+    bool was_played;
 } Fate;
 
 /* An object: a sprite file that the save may write. */
@@ -112,6 +113,7 @@ static void mark_listed(const Work *work, Target *target, ListPlace place, uint3
     bool goes = map_get(work->replaced, place_key(place)) && !work->plans->keeps_unused &&
                 !is_filler(target->sprite, frame);
     Fate *fate = fate_of(target, frame);
+    fate->was_played = true;
     fate->is_let_go |= goes;
     fate->plays |= !goes;
 }
@@ -236,8 +238,9 @@ static bool provide_followers(const Work *work, const Plan *plan, size_t step, b
         return true;
     for (size_t file = 1; file < count_files(plan, main); file++) {
         Target *target = lane_target(work, plan, main, file);
-        bool lacks = is_filler(target->sprite, frame) && !fate_of(target, frame)->pixels &&
-                     lane_old_step(main, frame) == NO_STEP;
+        const Fate *fate = fate_of(target, frame);
+        bool lacks = !fate->pixels && (frame >= target->sprite->frame_count ||
+                                       (is_filler(target->sprite, frame) && !fate->was_played));
         if ((is_new || lacks) && !copy_for_follower(target, plan, step, error))
             return false;
     }

@@ -366,7 +366,11 @@ static bool choose_in_place(Chooser *chooser, size_t step, const Picture *pictur
     choose_old_step(chooser, step, step);
     if (is_as_served(plan, pose, picture))
         return true;
-    SCOPED Painting *painting = match_pose(plan, pose, picture, plan->list->served, error);
+    /* Only a file of its own can be trimmed by mistake. A cel is as small as its drawing. */
+    Rect served = plan->list->served;
+    if (!chooser->plans->request->are_files && rect_area(picture->box) != rect_area(served))
+        served = (Rect){0};
+    SCOPED Painting *painting = match_pose(plan, pose, picture, served, error);
     if (!painting)
         return false;
     chooser->save->difference += painting->difference;
@@ -382,12 +386,28 @@ static bool choose_in_place(Chooser *chooser, size_t step, const Picture *pictur
     return take_painting(chooser, step, step, picture, painting, error);
 }
 
-/* The old step at the same fraction of the list says which part each pixel belongs to, and which
- * special colours the creature uses. A picture that brings its own indices needs no such guide. */
+/* The old step that a picture most likely began as, counted on from the last that was recognised.
+ */
+static size_t find_guide(const Plan *plan, size_t step)
+{
+    if (!plan->old_count)
+        return NO_STEP;
+    const Lane *main = plan->main;
+    for (size_t earlier = step; earlier--;) {
+        const Choice *choice = &main->choices[earlier];
+        size_t old = choice->fate == STEP_KEPT ? earlier : lane_old_step(main, choice->frame);
+        if (old != NO_STEP)
+            return MIN(old + (step - earlier), plan->old_count - 1);
+    }
+    return MIN(step, plan->old_count - 1);
+}
+
+/* A guide says which part each pixel belongs to, and which special colours the creature uses. A
+ * picture that brings its own indices needs none. */
 static bool choose_new(Chooser *chooser, size_t step, const Picture *picture, Error *error)
 {
     Plan *plan = chooser->plan;
-    size_t guide = plan->old_count ? step * plan->old_count / plan->list->count : NO_STEP;
+    size_t guide = find_guide(plan, step);
     if (picture->indices && plan->drawn_count == 1) {
         SCOPED Painting *alone = match_old_step(plan, NO_STEP, picture, (Rect){0}, error);
         if (!alone)
