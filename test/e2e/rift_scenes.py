@@ -1,8 +1,10 @@
 """Small models and clips for the tests, and a reader that poses a .glb as a viewer would."""
+import io
 import json
 import struct
 
 import numpy as np
+from PIL import Image
 
 from rift_files import Nif, listed
 
@@ -17,12 +19,31 @@ def floats(*values):
 
 
 class Model(Nif):
-    def start(self, name, place=(0, 0, 0), hidden=False, extras=()):
-        return (self.string(name) + listed("i", extras) + struct.pack("<iH", -1, hidden) + floats(*place, *UNTURNED, 1)
-                + struct.pack("<Ii", 0, -1))
+    def start(self, name, place=(0, 0, 0), hidden=False, extras=(), properties=(), matrix=UNTURNED):
+        return (self.string(name) + listed("i", extras) + struct.pack("<iH", -1, hidden) + floats(*place, *matrix, 1)
+                + listed("i", properties) + struct.pack("<i", -1))
 
-    def node(self, name, *children, **options):
-        return self.add("NiNode", self.start(name, **options) + listed("i", children) + listed("i", []))
+    def node(self, name, *children, kind="NiNode", rest=b"", **options):
+        return self.add(kind, self.start(name, **options) + listed("i", children) + listed("i", []) + rest)
+
+    def unnamed(self, kind, body):
+        """A property or a texture."""
+        return self.add(kind, self.string(None) + struct.pack("<Ii", 0, -1) + body)
+
+    def map(self, source, uv_set=0, repeat=3):
+        """`source` is a file's name or a block of pixels."""
+        is_file, old = isinstance(source, str), self.version < (20, 1)
+        block = self.unnamed("NiSourceTexture", bytes([is_file]) + self.string(source if is_file else "label")
+                             + struct.pack("<i", -1 if is_file else source) + bytes(14 if old else 15))
+        return b"\1" + (struct.pack("<i3IB", block, repeat, 2, uv_set, 0) if old
+                        else struct.pack("<iBBHB", block, uv_set, repeat << 4, 1, 0))
+
+    def texturing(self, base=b"\0", decal=b"\0", shaders=()):
+        old = self.version < (20, 1)
+        slots = [base, *[b"\0"] * (5 if old else 7), decal]
+        return self.unnamed("NiTexturingProperty", bytes(4 if old else 2) + struct.pack("<I", len(slots)) + b"".join(slots)
+                            + struct.pack("<I", len(shaders))
+                            + b"".join(each + bytes(4) if each else b"\0" for each in shaders))
 
     def stream(self, components, *regions):
         """`components` is {semantic: struct code}; a region is a list of tuples of all their numbers."""
@@ -41,8 +62,8 @@ class Model(Nif):
                         + listed("i", [block for block, _ in bones])
                         + b"".join(floats(*UNTURNED, *np.negative(place), 1) for _, place in bones))
 
-    def mesh(self, name, streams, submeshes=1, primitive=0, skin=None, **options):
-        return self.add("NiMesh", self.start(name, **options) + struct.pack("<I", 1) + self.string("cloth")
+    def mesh(self, name, streams, submeshes=1, primitive=0, skin=None, material="cloth", **options):
+        return self.add("NiMesh", self.start(name, **options) + struct.pack("<I", 1) + self.string(material)
                         + struct.pack("<iiBIHB16xI", 0, 0, 0, primitive, submeshes, 0, len(streams))
                         + b"".join(streams) + listed("i", [] if skin is None else [skin]))
 
@@ -120,6 +141,47 @@ class Glb:
         self.json, self.buffer = json.loads(data[20:20 + text_size]), data[28 + text_size:]
         self.nodes = self.json["nodes"]
         self.parents = {child: index for index, node in enumerate(self.nodes) for child in node.get("children", [])}
+
+    def __bytes__(self):
+        self.json["buffers"] = [{**self.json["buffers"][0], "byteLength": len(self.buffer)}]
+        text = json.dumps(self.json).encode()
+        text += b" " * (-len(text) % 4)
+        return (struct.pack("<4s3I4s", b"glTF", 2, 28 + len(text) + len(self.buffer), len(text), b"JSON") + text
+                + struct.pack("<I4s", len(self.buffer), b"BIN") + self.buffer)
+
+    def index(self, name):
+        return [node["name"] for node in self.nodes].index(name)
+
+    def add_array(self, rows):
+        rows = np.array(rows, "<f4").reshape(len(rows), -1)
+        self.json["bufferViews"].append({"buffer": 0, "byteOffset": len(self.buffer), "byteLength": rows.nbytes})
+        self.json["accessors"].append({"bufferView": len(self.json["bufferViews"]) - 1, "componentType": 5126,
+                                       "count": len(rows), "type": {1: "SCALAR", 3: "VEC3", 4: "VEC4"}[rows.shape[1]]})
+        self.buffer += rows.tobytes()
+        return len(self.json["accessors"]) - 1
+
+    def animate(self, name, path, times, values, interpolation="LINEAR"):
+        """Replaces or adds a channel."""
+        animation, target = self.json["animations"][0], {"node": self.index(name), "path": path}
+        animation["samplers"].append({"input": self.add_array(times), "output": self.add_array(values),
+                                      "interpolation": interpolation})
+        animation["channels"] = [channel for channel in animation["channels"] if channel["target"] != target]
+        animation["channels"].append({"target": target, "sampler": len(animation["samplers"]) - 1})
+        return self
+
+    def place(self, name, time):
+        return self.world(self.index(name), time)[:3, 3]
+
+    def material(self, name):
+        return self.json["materials"][self.json["meshes"][self.nodes[self.index(name)]["mesh"]]["primitives"][0]["material"]]
+
+    def texture(self, name):
+        """What a mesh wears, as rows of RGBA, or None."""
+        use = self.material(name)["pbrMetallicRoughness"].get("baseColorTexture")
+        if use is None:
+            return None
+        view = self.json["bufferViews"][self.json["images"][self.json["textures"][use["index"]]["source"]]["bufferView"]]
+        return np.asarray(Image.open(io.BytesIO(self.buffer[view["byteOffset"]:][:view["byteLength"]])))
 
     def array(self, index):
         accessor = self.json["accessors"][index]

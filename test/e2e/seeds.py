@@ -22,6 +22,7 @@ def lay_out(folder):
     run("demo", folder)
     for game in sorted(folder.iterdir()):
         run("export", "--only", "*/000.png", "--only", "*.ini", "--only", "*.gpl", "--only", "*.nif",
+            "--only", "*/die/sequence.glb",
             "--only", "*/standing/animation.aseprite", "--only", "*/wince/animation.aseprite", game,
             folder / "tree" / game.name)
         mount = Mount(folder / "mnt", [game], "ro")
