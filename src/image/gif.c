@@ -78,13 +78,26 @@ static void index_by_palette(Indexed *out, const Bitmap *bitmap, const Palette *
         indices[i] = shown[pixels[i]];
 }
 
-/* Tells colours apart by the bits of `mask` alone. Fails if there are still too many. */
-static bool index_by_colour(Indexed *out, const Bitmap *bitmap, const Palette *look, uint8_t mask)
+/* Sorts a channel's values into so many bands, narrower among the dark ones, where steps show. */
+static void find_bands(unsigned count, uint8_t bands[COLOURS])
+{
+    for (unsigned value = 0; value < COLOURS; value++) {
+        unsigned lifted = value + value * (255 - value) / 320;
+        bands[value] = (uint8_t)(count == COLOURS ? value : lifted * count / COLOURS);
+    }
+}
+
+/* Colours whose channels lie in the same bands become their mean. Fails if too many are left. */
+static bool index_by_bands(Indexed *out, const Bitmap *bitmap, const Palette *look, unsigned count)
 {
     enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
-    Pixel keys[SLOTS] = {0}, key_mask = pixel_of((Colour){mask, mask, mask, 255});
-    uint8_t indices[SLOTS] = {0};
+    Pixel keys[SLOTS] = {0};
+    uint8_t indices[SLOTS] = {0}, bands[COLOURS];
+    struct {
+        uint64_t r, g, b, count;
+    } sums[COLOURS] = {0};
     size_t used = 1;
+    find_bands(count, bands);
     for (size_t i = 0, area = rect_area(bitmap->box); i < area; i++) {
         Colour colour = colour_of(look, bitmap->pixels[i]);
         if (colour.a < FAINTEST_SHOWN) {
@@ -92,7 +105,7 @@ static bool index_by_colour(Indexed *out, const Bitmap *bitmap, const Palette *l
             continue;
         }
         colour = colour.a == 255 ? colour : flattened(colour);
-        Pixel key = pixel_of(colour) & key_mask;
+        Pixel key = pixel_of((Colour){bands[colour.r], bands[colour.g], bands[colour.b], 255});
         size_t slot = key * 0x9E3779B1U >> (32 - SLOT_BITS);
         while (keys[slot] && keys[slot] != key)
             slot = (slot + 1) % SLOTS;
@@ -100,12 +113,27 @@ static bool index_by_colour(Indexed *out, const Bitmap *bitmap, const Palette *l
             if (used == COLOURS)
                 return false;
             keys[slot] = key;
-            indices[slot] = (uint8_t)used;
-            out->table[used++] = colour;
+            indices[slot] = (uint8_t)used++;
         }
-        out->indices[i] = indices[slot];
+        uint8_t index = out->indices[i] = indices[slot];
+        sums[index].r += colour.r;
+        sums[index].g += colour.g;
+        sums[index].b += colour.b;
+        sums[index].count++;
     }
+    for (size_t i = 1; i < used; i++)
+        out->table[i] =
+            (Colour){(uint8_t)(sums[i].r / sums[i].count), (uint8_t)(sums[i].g / sums[i].count),
+                     (uint8_t)(sums[i].b / sums[i].count), 255};
     return true;
+}
+
+/* Six bands a channel always leave few enough colours. */
+static void index_by_colour(Indexed *out, const Bitmap *bitmap, const Palette *look)
+{
+    static const unsigned band_counts[] = {COLOURS, 96, 48, 32, 22, 16, 12, 9, 6};
+    for (const unsigned *count = band_counts; !index_by_bands(out, bitmap, look, *count);)
+        count++;
 }
 
 /* Writes a word at a time, so `out` needs 4 bytes of slack. */
@@ -159,8 +187,7 @@ void gif_add(Blob *gif, Rect canvas, const Bitmap *bitmap, const Palette *look,
     if (look && look->count <= COLOURS && !rect_is_empty(bitmap->box))
         index_by_palette(&indexed, bitmap, look);
     else
-        for (uint8_t mask = 0xFF; !index_by_colour(&indexed, bitmap, look, mask);)
-            mask = (uint8_t)(mask << 1);
+        index_by_colour(&indexed, bitmap, look);
 
     put_frame_header(gif, (Rect){box.x - canvas.x, box.y - canvas.y, box.width, box.height},
                      &indexed, centiseconds);

@@ -22,11 +22,11 @@ struct Claims {
     uint64_t round; /* whole resources are claimed for one round */
 };
 
-static void hear_put(void *context, Name resource)
+static void hear_put(void *context, Name resource, size_t part)
 {
     Claims *claims = context;
     APPEND(claims, claims->heard, claims->heard_count) =
-        (Stake){CLAIM_RESOURCE, resource, .value = claims->round};
+        (Stake){CLAIM_RESOURCE, resource, part, .value = claims->round};
 }
 
 static uint64_t hash_frame(const SpriteEdits *edits, const FrameEdit *edit)

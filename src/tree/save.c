@@ -6,13 +6,18 @@
 
 bool save_put(Save *save, Name resource, const Blob *content, Error *error)
 {
+    return save_put_part(save, resource, 0, content, error);
+}
+
+bool save_put_part(Save *save, Name resource, size_t part, const Blob *content, Error *error)
+{
     SCOPED const Blob *given = content;
     Store *working = save->working->store;
     size_t mark = store_mark(working);
     if (!store_put(working, resource, given, error))
         return false;
     if (save->watcher && store_mark(working) != mark)
-        save->watcher->hear_put(save->watcher->context, resource);
+        save->watcher->hear_put(save->watcher->context, resource, part);
     return true;
 }
 

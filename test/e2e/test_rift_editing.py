@@ -141,6 +141,15 @@ def test_repeated_and_long_names(tmp_path, mount):
     assert_follows(save(point, SLIDE, edited), edited, names[4], [0, 1])
 
 
+def test_a_mesh_that_moves_by_itself_is_left_alone(game, mount):
+    files.write_folder(game, {"imp.kfb": files.kfb([(1, Clip().move("spare", {0: (0, 0, 0), 1: (1, 0, 0)}).done())])})
+    before, point = snapshot(game), mount(game)
+    save(point, SLIDE, served(point))
+    assert "left out" not in point.log()
+    save(point, SLIDE, served(point).animate("spare", "translation", [0, 1], [(0, 0, 0), (0, 1, 0)]))
+    assert snapshot(game) == before and '"spare" was left out' in point.log()
+
+
 def renamed(scene):
     for number, node in enumerate(scene.nodes):
         node["name"] = f"Bone.{number}"
@@ -186,6 +195,15 @@ def test_saves_into_one_kfb_compose_in_one_change(game, mount, tmp_path):
     assert snapshot(game) == before
 
 
+def test_two_files_that_change_one_clip_are_refused(game, mount, tmp_path):
+    before, point = snapshot(game), mount(game, options="ro")
+    (tmp_path / "edits/imp/unarmed/1").mkdir(parents=True)
+    (tmp_path / "edits" / SLIDE).write_bytes(bytes(served(point).animate("leg", "translation", [0], [(0, 1, 0)])))
+    point.close()
+    (tmp_path / "edits/imp/unarmed/1/sequence.nif").write_bytes(clip(7))
+    assert "in another way" in run("import", tmp_path / "edits", game, status=1).stderr and snapshot(game) == before
+
+
 def test_blenders_exports_of_a_real_clip(corpus, tmp_path, mount):
     real, path = corpus / "rift/corpus", "archer/unarmed/strikea/sequence.glb"
     point = mount(real / "assembled/loose", options=f"up=z,edits={tmp_path}/edits")
@@ -213,13 +231,13 @@ def test_a_bone_is_turned_in_blender(demo, mount, tmp_path):
     old, gif = served(point, WAVE), content(point / "sentinel/unarmed/wave/s.gif")
     (tmp_path / "copy.glb").write_bytes(bytes(old))
     through_blender((point / "sentinel/unarmed/run/sequence.glb", 24, None), (point / "sentinel/2h_staff/attack/sequence.glb", 60, None),
-                    (tmp_path / "copy.glb", 60, "forearm_r_JNT"), (point / WAVE, 60, "forearm_r_JNT"))
+                    (tmp_path / "copy.glb", 60, "arm_l_JNT"), (point / WAVE, 60, "arm_l_JNT"))
     point.sync()
     new, times = served(point, WAVE), np.arange(5) / 5
-    assert_follows(new, Glb(content(tmp_path / "copy.glb")), "AP_r_hand", times, 0.005)
-    assert np.linalg.norm(new.place("AP_r_hand", 0) - old.place("AP_r_hand", 0)) > 0.1
+    assert_follows(new, Glb(content(tmp_path / "copy.glb")), "forearm_l_JNT", times, 0.005)
+    assert np.linalg.norm(new.place("forearm_l_JNT", 0) - old.place("forearm_l_JNT", 0)) > 0.1
     assert {name for name, path in new.channels() if not np.array_equal(new.channels()[name, path][1],
-                                                                        old.channels()[name, path][1])} == {"forearm_r_JNT"}
+                                                                        old.channels()[name, path][1])} == {"arm_l_JNT"}
     assert content(point / "sentinel/unarmed/wave/s.gif") != gif
     run("undo", point.point)
     assert snapshot(game) == before

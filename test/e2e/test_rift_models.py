@@ -177,7 +177,7 @@ def test_real_files_are_valid_too(corpus, mount):
     real = corpus / "rift/corpus"
     archer, others = mount(real / "assembled/loose", options="ro,up=z"), mount(real / "nimesh", options="ro")
     paths = gltf_files(archer / "archer", *others.point.glob("[a-z]*"))
-    assert len(paths) == 51 + 4 and "damaged" not in archer.log() + others.log()
+    assert len(paths) == 51 + 3 and "damaged" not in archer.log() + others.log()
     assert_valid(paths)
 
 

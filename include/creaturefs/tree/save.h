@@ -5,7 +5,7 @@
 
 /* Hears what saves write, also if they fail afterwards. */
 typedef struct {
-    void (*hear_put)(void *context, Name resource);
+    void (*hear_put)(void *context, Name resource, size_t part); /* see save_put_part */
     /* `edits` has all that waits for the sprite. What is new lies from `since` on in its patch. */
     void (*hear_patch)(void *context, Name resource, const SpriteEdits *edits, size_t since);
     void *context;
@@ -30,6 +30,9 @@ struct Save {
 
 /* Replaces or adds a whole resource. Takes over the caller's hold on `content`. */
 bool save_put(Save *save, Name resource, const Blob *content, Error *error);
+/* The same for content that was made from the working copy, and differs from it in one part alone,
+ * such as a clip among others. The game numbers parts from 1; 0 is the whole. */
+bool save_put_part(Save *save, Name resource, size_t part, const Blob *content, Error *error);
 /* Edits a sprite file (image/sprite_patch.h), which is rebuilt once, when the change is stored.
  * `tree` is the one that the node's `save` was given. */
 bool save_patch(Tree *tree, Save *save, SpriteName name, const Blob *patch, Error *error);

@@ -78,6 +78,14 @@ static uint64_t hash_to_compare(Mount *mount, const Inode *inode, const Blob *sa
     return served ? hash_bytes(0, bytes_of(served)) : 0;
 }
 
+/* A file that is made from others, such as a glTF, does not read back as it was saved. */
+static bool reads_back(Mount *mount, const Inode *inode, const Blob *saved)
+{
+    Error error;
+    SCOPED Blob *served = tree_read(mount->tree, &inode->node, &error);
+    return served && bytes_equal(bytes_of(served), bytes_of(saved));
+}
+
 void target_accept(Mount *mount, const Target *target, Inode *inode)
 {
     Draft *draft = draft_of(inode);
@@ -99,6 +107,8 @@ void target_accept(Mount *mount, const Target *target, Inode *inode)
     inode_apply(mount, inode, event_after_save(target, is_listed));
     inode_set_content(mount, inode, content);
     inode->served_hash = hash_to_compare(mount, inode, content);
+    if (is_listed && inode->state == FILE_SERVED && !reads_back(mount, inode, content))
+        inode_apply(mount, inode, EVENT_TREE_CHANGED);
     kernel_drop_attributes(mount, inode);
     note_remove(mount, inode->parent, inode->name);
     /* The time that all this took is not the writer's pause. */

@@ -33,6 +33,11 @@ PRINTF_LIKE(2) static void remark(ClipImport *result, const char *format, ...)
 
 /* Finding what changed */
 
+static bool has_vanished(const NodePair *pair, float seconds)
+{
+    return vector_length(pair_saved_at(pair, seconds).scale) < VANISHED_SCALE;
+}
+
 /* A node that is scaled to nothing has no rotation that Blender could give back, and what hangs on
  * it has no place. */
 static unsigned parts_lost_at(const Importer *importer, uint32_t node, float seconds)
@@ -40,20 +45,24 @@ static unsigned parts_lost_at(const Importer *importer, uint32_t node, float sec
     const ModelNode *nodes = importer->rig->model->nodes;
     unsigned lost = 0;
     for (uint32_t at = node; at != NO_NODE; at = nodes[at].parent)
-        if (vector_length(pair_saved_at(&importer->pairing->pairs[at], seconds).scale) <
-            VANISHED_SCALE)
+        if (has_vanished(&importer->pairing->pairs[at], seconds))
             lost = at == node ? PART_ROTATION : ALL_PARTS;
     return lost;
 }
 
-static unsigned parts_changed_at(const Importer *importer, uint32_t node, float seconds)
+static unsigned parts_unlike_served(const NodePair *pair, float seconds)
 {
-    const NodePair *pair = &importer->pairing->pairs[node];
     Transform saved = pair_saved_at(pair, seconds);
     unsigned parts = pair_changed_parts(pair, motion_at(pair->served, seconds, TURN_EVENLY), saved);
     if (parts)
         parts &= pair_changed_parts(pair, motion_at(pair->served, seconds, TURN_AS_BLENDER), saved);
-    return parts ? parts & ~parts_lost_at(importer, node, seconds) : 0;
+    return parts;
+}
+
+static bool differs_at(const Importer *importer, uint32_t node, size_t part, float seconds)
+{
+    return parts_unlike_served(&importer->pairing->pairs[node], seconds) >> part & 1 &&
+           !(parts_lost_at(importer, node, seconds) >> part & 1);
 }
 
 static bool differs_at_any(const Importer *importer, uint32_t node, size_t part,
@@ -61,7 +70,7 @@ static bool differs_at_any(const Importer *importer, uint32_t node, size_t part,
 {
     for (size_t key = 0; key < times->count && key_time(times, key) <= importer->timeline.end;
          key++)
-        if (parts_changed_at(importer, node, key_time(times, key)) >> part & 1)
+        if (differs_at(importer, node, part, key_time(times, key)))
             return true;
     return false;
 }
@@ -78,6 +87,20 @@ static bool part_has_changed(const Importer *importer, uint32_t node, size_t par
             differs_at_any(importer, node, part, &timeline->frames)) ||
            (!timeline->is_baked &&
             differs_at_any(importer, node, part, &pair->served->channels[part].times));
+}
+
+/* Its scale is not looked at, since that only says whether it shows. */
+static bool mesh_has_moved(NodePair pair)
+{
+    pair.saved = pair.saved_mesh;
+    for (size_t part = PLACE_TRANSLATION; part <= PLACE_ROTATION; part++) {
+        const GlbAccessor *times = &pair.saved->channels[part].times;
+        for (size_t key = 0; key < times->count; key++)
+            if (!has_vanished(&pair, key_time(times, key)) &&
+                parts_unlike_served(&pair, key_time(times, key)) >> part & 1)
+                return true;
+    }
+    return false;
 }
 
 /* Sampling the new motion */
@@ -194,6 +217,10 @@ static bool refit_node(Importer *importer, uint32_t node, unsigned changed, Erro
 static bool import_node(Importer *importer, uint32_t node, Error *error)
 {
     const NodePair *pair = &importer->pairing->pairs[node];
+    if (pair->saved_mesh && mesh_has_moved(*pair))
+        remark(importer->result,
+               "the change to \"%s\" was left out: it is a mesh; move the bone that it hangs on",
+               pair->served->name);
     unsigned changed = 0;
     for (size_t part = 0; pair->saved && part < PART_COUNT; part++)
         changed |= part_has_changed(importer, node, part) ? 1U << part : 0;
@@ -210,10 +237,19 @@ static bool import_node(Importer *importer, uint32_t node, Error *error)
     return true;
 }
 
-static bool check_timeline(const Importer *importer, const Motion *served, Error *error)
+static bool has_moving_bones(const Importer *importer)
+{
+    for (size_t i = 0; i < importer->pairing->count; i++)
+        if (!importer->rig->model->nodes[i].is_mesh &&
+            motion_moves(importer->pairing->pairs[i].served))
+            return true;
+    return false;
+}
+
+static bool check_timeline(const Importer *importer, Error *error)
 {
     const Timeline *timeline = &importer->timeline;
-    if (!timeline->frames.count && served->animation_count)
+    if (!timeline->frames.count && has_moving_bones(importer))
         return FAIL(error, EINVAL, "it has no animation of this creature's nodes");
     if (timeline->frames.count * importer->pairing->count > MOST_COMPARED)
         return FAIL(error, EFBIG, "%zu frames of %zu nodes are too many", timeline->frames.count,
@@ -265,7 +301,7 @@ ClipImport *clip_import(const Rig *rig, Bytes served, Bytes saved, const char *t
     SCOPED ClipImport *result = NEW(ClipImport);
     SCOPED Importer *importer = NEW(Importer);
     *importer = (Importer){rig, pairing, timeline_of(pairing, rig_seconds(rig)), .result = result};
-    if (!check_timeline(importer, ours, error))
+    if (!check_timeline(importer, error))
         return NULL;
     for (uint32_t node = 0; node < pairing->count; node++)
         if (!import_node(importer, node, error))

@@ -38,14 +38,18 @@ static bool match_names(Matching *matching, Error *error)
             continue;
         }
         size_t index = (size_t)(ours - served->nodes);
-        if (index >= pairing->count || matching->model->nodes[index].is_mesh)
+        if (index >= pairing->count)
             continue;
+        matched++;
+        if (matching->model->nodes[index].is_mesh) {
+            pairing->pairs[index].saved_mesh = node;
+            continue;
+        }
         if (pairing->pairs[index].saved)
             return FAIL(error, EINVAL,
                         "two of its nodes are called \"%s\"; export one creature only", node->name);
         pairing->pairs[index].saved = node;
         matching->has_joints |= node->is_joint;
-        matched++;
     }
     return matched || FAIL(error, EINVAL,
                            "none of its nodes has the name of one of this creature's; start from "

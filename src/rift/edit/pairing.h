@@ -6,6 +6,7 @@
 
 typedef struct {
     const MotionNode *served;
+    const MotionNode *saved_mesh; /* in place of `saved`, since no change to a mesh is taken */
     const MotionNode *saved;      /* NULL for a mesh, and for a node that the saved file lacks */
     Quaternion turn, parent_turn; /* from the saved axes to the model's */
     float unit;                   /* the model's size, in the units that this node is moved in */

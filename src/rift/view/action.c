@@ -80,11 +80,21 @@ bool action_blame(const RiftAction *action, Error *error)
     return FAIL_IN(error, "%s", action->place.file);
 }
 
+/* Each group of a KFB is two parts: its clip, and its triggers. */
 bool action_put_clip(const RiftAction *action, Bytes clip, Save *save, Error *error)
 {
-    Blob *content =
-        action->kfb ? kfb_with_clip(action->kfb, action->place.index, clip) : blob_copy(clip);
-    return save_put(save, action->place.file, content, error);
+    const ClipPlace *place = &action->place;
+    if (!action->kfb)
+        return save_put(save, place->file, blob_copy(clip), error);
+    return save_put_part(save, place->file, 2 * place->index + 1,
+                         kfb_with_clip(action->kfb, place->index, clip), error);
+}
+
+bool action_put_triggers(const RiftAction *action, Bytes triggers, Save *save, Error *error)
+{
+    const ClipPlace *place = &action->place;
+    return save_put_part(save, place->file, 2 * place->index + 2,
+                         kfb_with_triggers(action->kfb, place->index, triggers), error);
 }
 
 /* Returns the names that clips with different ids would share. */

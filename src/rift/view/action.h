@@ -22,6 +22,8 @@ Key action_key(Key weapon, const ClipPlace *place);
 bool action_blame(const RiftAction *action, Error *error);
 /* Saves a whole NIF as its clip. */
 bool action_put_clip(const RiftAction *action, Bytes clip, Save *save, Error *error);
+/* Only for an action in a KFB. */
+bool action_put_triggers(const RiftAction *action, Bytes triggers, Save *save, Error *error);
 /* A different Name for each of a weapon's clips. NULL only if the creature's KFM cannot be read
  * just now. */
 Strings *action_names(Tree *tree, const RiftCreature *creature, const RiftWeapon *weapon,

@@ -57,9 +57,18 @@ const NodeKind clip_file = {
 
 /* triggers.bin */
 
-static Blob *read_triggers(Tree *tree, const Node *node, Error *error)
+/* A node may outlive its KFB, and then name a .kf. */
+static RiftAction *packed_action(Tree *tree, const Node *node, Error *error)
 {
     SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    if (action && !action->kfb)
+        return FAIL_NULL(error, ENOENT, "%s: a .kf has no triggers", action->place.file);
+    return hold(action);
+}
+
+static Blob *read_triggers(Tree *tree, const Node *node, Error *error)
+{
+    SCOPED RiftAction *action = packed_action(tree, node, error);
     if (!action)
         return NULL;
     return blob_copy(action->group->triggers);
@@ -67,7 +76,7 @@ static Blob *read_triggers(Tree *tree, const Node *node, Error *error)
 
 static bool stat_triggers(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
-    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    SCOPED RiftAction *action = packed_action(tree, node, error);
     if (!action)
         return false;
     *facts = (Facts){action->group->triggers.size, hash_bytes(0, action->group->triggers),
@@ -77,11 +86,10 @@ static bool stat_triggers(Tree *tree, const Node *node, Facts *facts, Error *err
 
 static bool save_triggers(Tree *tree, const Node *node, Save *save, Error *error)
 {
-    SCOPED RiftAction *action = action_of(tree, &node->key, error);
+    SCOPED RiftAction *action = packed_action(tree, node, error);
     if (!action)
         return false;
-    Blob *kfb = kfb_with_triggers(action->kfb, action->place.index, save->content);
-    return save_put(save, action->place.file, kfb, error);
+    return action_put_triggers(action, save->content, save, error);
 }
 
 const NodeKind triggers_file = {
