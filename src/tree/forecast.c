@@ -131,23 +131,18 @@ bool forecast_resource(Tree *tree, Name resource, Strings *warnings, Error *erro
 
 static bool has_changed_file(const Creature *creature, const Map *changed)
 {
-    for (size_t i = 0; creature && i < creature->file_count; i++)
+    for (size_t i = 0; i < creature->file_count; i++)
         if (map_get(changed, key_of(creature->files[i].name)))
             return true;
     return false;
 }
 
-/* A file that was removed may be listed only in the `earlier` catalogue, which is NULL otherwise.
- */
-static bool inquire_of_creatures(const Inquiry *inquiry, const Catalogue *earlier, Error *error)
+static bool inquire_of_creatures(const Inquiry *inquiry, Error *error)
 {
     const Catalogue *catalogue = tree_catalogue(inquiry->now, error);
     for (size_t i = 0; catalogue && i < catalogue->count; i++) {
         const Creature *creature = catalogue->creatures[i];
-        const Creature *was = earlier ? map_get(earlier->by_id, key_of(creature->id)) : NULL;
-        bool is_touched =
-            has_changed_file(creature, inquiry->changed) || has_changed_file(was, inquiry->changed);
-        if (is_touched &&
+        if (has_changed_file(creature, inquiry->changed) &&
             !inquire(inquiry, ask_about_creature, creature->id, creature->folder, error))
             return false;
     }
@@ -160,14 +155,10 @@ bool forecast_change(Tree *before, Tree *now, const Strings *changed, Strings *w
     if (!now->game->forecast || !changed->count)
         return true;
     SCOPED Map *names = map_new();
-    bool has_removal = false;
-    for (size_t i = 0; i < changed->count; i++) {
+    for (size_t i = 0; i < changed->count; i++)
         map_put(names, key_of(changed->items[i]), names);
-        has_removal |= !store_version(now->store, changed->items[i]);
-    }
-    const Catalogue *earlier = has_removal ? tree_catalogue(before, error) : NULL;
     Inquiry inquiry = {before, now, names, warnings};
-    if ((has_removal && !earlier) || !inquire_of_creatures(&inquiry, earlier, error))
+    if (!inquire_of_creatures(&inquiry, error))
         return false;
     for (size_t i = 0; i < changed->count; i++)
         if (!inquire_of_resource(&inquiry, changed->items[i], error))

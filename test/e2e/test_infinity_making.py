@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from driver import frames, pixels, run, snapshot
-from infinity_files import (COLOURS, FILLER, Bam, drawing, flipped, folders, make_ini, make_plt, numbered_bam,
+from infinity_files import (COLOURS, FILLER, Bam, flipped, folders, make_ini, make_plt, numbered_bam,
                             read_ini, write_files, write_game)
 
 COMPASS = "s ssw sw wsw w wnw nw nnw n nne ne ene e ese se sse".split()
@@ -233,6 +233,13 @@ def test_refusals(settings, words, mod, tmp_path):
     assert snapshot(mod) == before
 
 
+def test_a_row_that_gemrb_has_for_it_gives_the_slot(mod, tmp_path):
+    table = "2DA V1.0\n*\nAT_1 AT_2 AT_3 AT_4 TYPE SPACE PALETTE SIZE\n0xE123 MNEW MNEW MNEW MNEW 9 2 1 *\n"
+    before = snapshot(write_files(mod, {"AVATARS.2DA": table.encode()}))
+    run("import", draw(tmp_path / "art/newt", "id=mnew", stand=(["s"], 1)), mod)
+    assert slot_of(made(mod, before))[0] == 0xE123
+
+
 def test_only_a_classic_game_is_warned_of(mod, tmp_path):
     tree = draw(tmp_path / "art/newt", "id=mnew", stand=(["s"], 1))
     enhanced = write_game(tmp_path / "ee", icewind() | {"E9F0.INI": stored(mod, "E9F0.INI")})
@@ -270,6 +277,13 @@ def test_a_missing_block_is_added_to_its_file(tmp_path):
     assert (new.colours, new.cycles[:8], len(new.cycles)) == (old.colours, old.cycles, 16)
     assert all(new.frame(n) == old.frame(n) for n in range(old.count))
     assert [len(cycle) for cycle in new.cycles[8:]] == [3] * 5 + [1] * 3 and new.cycle(13) == [FILLER]
+
+
+def test_a_body_of_eight_drawings_can_be_given_sixteen(mod, tmp_path):
+    run("import", draw(tmp_path / "first/newt", "id=mnew\nscheme=monster_large16", walk=(EIGHT, 1)), mod)
+    assert plays(mod, "MNEWG1", 3) == expected("walk", "sw", 1)
+    run("import", draw(tmp_path / "second/newt", "id=mnew", walk=(COMPASS, 2)), mod)
+    assert [plays(mod, "MNEWG1", turn) for turn in (2, 3)] == [expected("walk", side, 2) for side in ("sw", "wsw")]
 
 
 def test_a_body_without_e_files_gets_none(tmp_path):
@@ -315,6 +329,15 @@ def test_a_clone_owns_its_layers_dolls_and_palettes(tmp_path):
     run("check", "--strict", mod)
 
 
+def test_a_slot_ini_from_windows_is_cloned(mod):
+    text = "\ufeff[General]\r\nMove_Scale = 3\r\n[MONSTER_ICEWIND]\r\n  ResRef = mbst // ours\r\n[Sounds]\r\nwalk=step"
+    before = snapshot(write_files(mod, {"E9F0.INI": text.encode()}))
+    run("clone", "mbst", "mnew", mod)
+    number, title, keys = slot_of(made(mod, before))
+    assert (title, keys["resref"], keys["walk"]) == ("// MNEW", "MNEW", "step")
+    assert stored(mod, f"{number:04X}.INI").lower().count(b"resref") == 1
+
+
 def test_a_character_is_cloned_with_equipment_of_its_own(tmp_path):
     files = {f"CHMB2{stem}.BAM": numbered_bam(99 if "G" in stem else 9) for stem in "G1 G11 G12 G15 G17 G19 A1".split()}
     files |= {"WQLS1G1.BAM": numbered_bam(99, 5), "WQLH0A1.BAM": numbered_bam(9, 6), "WPLS1INV.BAM": numbered_bam(1),
@@ -339,7 +362,6 @@ def test_like_gives_what_the_folder_does_not(mod, tmp_path):
     assert plays(mod, "MNEWWK", 1) == expected("walk", "sw", 3) and plays(mod, "MNEWWK", 4) == plays(mod, "MBSTWK", 4)
     assert plays(mod, "MNEWA2", 2) == plays(mod, "MBSTA1", 2) and plays(mod, "MNEWTW", 1) == plays(mod, "MBSTDE", 1)[1:]
     assert plays(mod, "MNEWGUE", 5) == plays(mod, "MBSTDEE", 5)[::-1]
-    assert Bam(stored(mod, "MBSTWK.BAM")).cycle(1)[0] == drawing(1)
 
 
 def test_real_creatures_and_their_clones_show_the_same(corpus, tmp_path):

@@ -1,4 +1,5 @@
 """Warnings of what would go wrong in the game: from `check`, and from the save that causes one."""
+import re
 import struct
 import zlib
 
@@ -127,6 +128,32 @@ def test_a_batch_of_pictures_that_erases_a_side_is_warned_of(tmp_path, mount):
         Image.new("RGBA", (64, 64)).save(tree / "mbst/default/stand/w" / name)
     tree.sync()
     assert any(warning.startswith("mbst: its stand lacks w, so") for warning in warnings(tree.log()))
+
+
+def test_an_import_warns_also_in_a_dry_run(tmp_path):
+    mod = write_files(tmp_path / "mod", without(beast(), "MBSTDE.BAM", "MBSTDEE.BAM"))
+    tree = write_files(tmp_path / "art", {"MBSTSD.BAM": numbered_bam(4)})
+    for options in (["--dry-run"], []):
+        warning, = warnings(run("import", *options, tree, mod).stderr)
+        assert warning.startswith("mbst: its stand lacks n, so")
+
+
+def test_the_cure_for_a_grey_shadow_works(tmp_path, mount):
+    mod = write_files(tmp_path / "mod", TROUBLES["a grey shadow"][0])
+    tree = mount(mod)
+    path = tree / "_sprites/MBSTSD.BAM/palette.gpl"
+    path.write_text(re.sub(r"(?m)^[\d ]+(?=\tIndex 1 )", "0 0 0", path.read_text()))
+    tree.close()
+    run("check", "--strict", mod)
+
+
+def test_removing_the_palette_of_any_slot_names_the_creature(tmp_path):
+    variant = {"E9F1.INI": make_ini("monster_icewind", resref="MBST", new_palette="MBST_RD")}
+    mod = write_files(tmp_path / "mod", beast() | variant)
+    Image.new("P", (1, 1)).save(mod / "MBST_RD.BMP")
+    run("check", "--strict", mod)
+    assert "used by mbst" in run("remove", "MBST_RD.BMP", mod).stderr
+    run("check", "--strict", mod, status=1)
 
 
 def test_real_creatures_play_unless_files_are_missing(corpus):

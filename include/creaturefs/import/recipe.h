@@ -46,6 +46,7 @@ typedef struct {
 
 /* One that is given. Borrowed, or NULL. */
 Animation *recipe_animation(const Recipe *recipe, const char *action, const char *orientation);
+bool recipe_gives_action(const Recipe *recipe, const char *action);
 /* Tells the user what was chosen for them. It is no warning, and is told only if the game's hook
  * succeeds and changes something. */
 void recipe_note(const Recipe *recipe, const char *format, ...) PRINTF_LIKE(2);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool gives_action(const Recipe *recipe, const char *action)
+bool recipe_gives_action(const Recipe *recipe, const char *action)
 {
     for (size_t i = 0; i < recipe->animation_count; i++)
         if (strcmp(recipe->animations[i].action, action) == 0)
@@ -40,7 +40,7 @@ static StandIn nearest_action(const Recipe *recipe, const StandIn *rows, const c
     SCOPED Search *search = NEW(Search);
     add_candidate(search, action, false);
     for (size_t i = 0; i < search->count; i++) {
-        if (gives_action(recipe, search->candidates[i].from))
+        if (recipe_gives_action(recipe, search->candidates[i].from))
             return search->candidates[i];
         add_stand_ins(search, rows, search->candidates[i]);
         if (i + 1 == search->count)

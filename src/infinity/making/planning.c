@@ -119,14 +119,6 @@ static void add_twins(Planner *planner)
 
 /* Filling in from the body's own actions */
 
-static bool gives_action(const Recipe *recipe, const char *action)
-{
-    for (size_t i = 0; i < recipe->animation_count; i++)
-        if (strcmp(recipe->animations[i].action, action) == 0)
-            return true;
-    return false;
-}
-
 static bool order_copy(Planner *planner, const Spot *spot, const Spot *from, const StandIn *row,
                        Error *error)
 {
@@ -152,12 +144,12 @@ static bool order_copy(Planner *planner, const Spot *spot, const Spot *from, con
 /* FOUND if an action of the body is nearer than any that is given, and has been ordered. */
 static Answer fill_from_body(Planner *planner, const Spot *spot, ActionState *state, Error *error)
 {
-    if (planner->kind != PLAN_COPY || gives_action(planner->recipe, spot->action))
+    if (planner->kind != PLAN_COPY || recipe_gives_action(planner->recipe, spot->action))
         return ABSENT;
     for (const StandIn *row = stand_ins; row->action; row++) {
         if (strcmp(row->action, spot->action) != 0 && *row->action != '*')
             continue;
-        if (gives_action(planner->recipe, row->from))
+        if (recipe_gives_action(planner->recipe, row->from))
             return ABSENT;
         const Spot *from = spots_find(planner->spots, row->from, spot->view.side);
         if (!from)
@@ -286,7 +278,7 @@ static bool plan_action(Planner *planner, const Spot *first, const Spot *end, Er
         if (!spot->place.mirrored && !plan_spot(planner, spot, &state, error))
             return false;
     if (state.copied_from)
-        recipe_note(planner->recipe, "%s: filled in from the %s of %s", first->action,
+        recipe_note(planner->recipe, "filled in %s from the %s of %s", first->action,
                     state.copied_from, planner->recipe->like->id);
     else if (planner->kind == PLAN_COPY && state.ordered)
         tell_what_stays(planner, first, end, &state);

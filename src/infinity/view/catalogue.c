@@ -169,6 +169,15 @@ static void add_files(Creature *creature, const FileSet *files, FileRole role)
         creature_add_file(creature, files->names[i], role);
 }
 
+static void add_palettes(Store *store, const IeSlot *slot, const Scheme *scheme, Creature *creature)
+{
+    for (size_t i = 0; i < scheme->move_count; i++) {
+        Name palette = slot_palette(store, slot, &scheme->moves[i]);
+        if (palette)
+            creature_add_file(creature, palette, FILE_USED);
+    }
+}
+
 static void list_files(Store *store, const Body *body, Creature *creature)
 {
     add_files(creature, body->art.files, FILE_SPRITE);
@@ -183,11 +192,8 @@ static void list_files(Store *store, const Body *body, Creature *creature)
     }
     for (const char *const *table = colour_tables; *table; table++)
         creature_add_file(creature, name_of(*table), FILE_USED);
-    for (size_t i = 0; i < body->scheme->move_count; i++) {
-        Name palette = body_palette(store, body, &body->scheme->moves[i]);
-        if (palette)
-            creature_add_file(creature, palette, FILE_USED);
-    }
+    for (size_t i = 0; i < body->slot_count; i++)
+        add_palettes(store, body->slots[i], body->scheme, creature);
 }
 
 bool infinity_catalogue(Tree *tree, Catalogue *catalogue, Error *error)
