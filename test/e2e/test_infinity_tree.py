@@ -4,7 +4,7 @@ import io
 import pytest
 from PIL import Image
 
-from driver import content, frames, names, pixels, run
+from driver import content, frames, pixels, run
 from infinity_files import (COLOURS, FILLER, drawing, flipped, folders, make_bam, make_ini, make_plt, numbered_bam,
                             read_ini, source_of, write_files)
 
