@@ -48,8 +48,9 @@ WorkingCopy *copy_new(Name name, const Blob *content, uint64_t version)
 
 void view_set_copy(Store *view, Name name, const WorkingCopy *copy)
 {
-    SCOPED const WorkingCopy *old = map_get(view->copies, key_of(name));
+    const WorkingCopy *old = map_get(view->copies, key_of(name));
     map_put(view->copies, key_of(name), hold(copy));
+    drop(old);
 }
 
 const WorkingCopy *store_copy_of(const Store *store, Name name)
