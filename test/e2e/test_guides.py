@@ -68,6 +68,11 @@ def swapped(folder, pristine, output):
     )
 
 
+def previewed(folder, pristine, output):
+    """test_rift_editing.py does the steps in Blender."""
+    assert Image.open(folder / "before.gif").n_frames == 25
+
+
 def shipped(folder, pristine, output):
     packed = (folder / "my-mod.zip").read_bytes()
     assert b"RANGRFRM.BIN" in packed and b".creaturefs" not in packed
@@ -95,6 +100,7 @@ OUTCOMES = {
     "Make a GIF, a video or a sprite sheet": filmed,
     "Add a creature": added,
     "Swap a RIFT clip": swapped,
+    "Change a clip in Blender": previewed,
     "Ship a mod": shipped,
     "Ship a mod with WeiDU": shipped_with_weidu,
     "Undo": undone,

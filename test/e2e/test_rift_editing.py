@@ -141,6 +141,14 @@ def test_repeated_and_long_names(tmp_path, mount):
     assert_follows(save(point, SLIDE, edited), edited, names[4], [0, 1])
 
 
+def test_what_hangs_on_a_vanished_node_is_not_compared(game, mount):
+    """Blender gives such a node no usable place."""
+    files.write_folder(game, {"imp.kfb": files.kfb([(1, Clip().grow("arm", [1, 0, 0, 0, 0, 0, 1]).done())])})
+    before, point = snapshot(game), mount(game)
+    save(point, SLIDE, served(point).animate("AP_r_hand", "translation", [0, 0.3, 0.7], [(3, 0, 0), (0, 0, 0), (3, 0, 0)], "STEP"))
+    assert snapshot(game) == before
+
+
 def test_a_mesh_that_moves_by_itself_is_left_alone(game, mount):
     files.write_folder(game, {"imp.kfb": files.kfb([(1, Clip().move("spare", {0: (0, 0, 0), 1: (1, 0, 0)}).done())])})
     before, point = snapshot(game), mount(game)

@@ -13,6 +13,7 @@
 #define MOST_NAMES_SHOWN 8
 #define MOST_UNEVENNESS 1e-3F
 #define VANISHED_SCALE 1e-4F
+#define VANISHED_SHARE 0.01F
 
 /* An object. */
 typedef struct {
@@ -35,11 +36,12 @@ PRINTF_LIKE(2) static void remark(ClipImport *result, const char *format, ...)
 
 static bool has_vanished(const NodePair *pair, float seconds)
 {
-    return vector_length(pair_saved_at(pair, seconds).scale) < VANISHED_SCALE;
+    return vector_length(pair_saved_at(pair, seconds).scale) <
+           fmaxf(VANISHED_SCALE, VANISHED_SHARE * pair->largest_scale);
 }
 
-/* A node that is scaled to nothing has no rotation that Blender could give back, and what hangs on
- * it has no place. */
+/* A node that is scaled to next to nothing has no rotation that Blender could give back, and what
+ * hangs on it has no place. */
 static unsigned parts_lost_at(const Importer *importer, uint32_t node, float seconds)
 {
     const ModelNode *nodes = importer->rig->model->nodes;

@@ -102,6 +102,16 @@ static void find_units(Pairing *pairing, const Rig *rig)
     }
 }
 
+static float largest_scale(const MotionNode *node)
+{
+    const GlbAccessor *times = &node->channels[PLACE_SCALE].times;
+    float largest = times->count ? 0 : vector_length(node->rest.scale);
+    for (size_t key = 0; key < times->count; key++)
+        largest =
+            fmaxf(largest, vector_length(motion_at(node, key_time(times, key), TURN_EVENLY).scale));
+    return largest;
+}
+
 /* A joint's rotation in its parent when the skin was bound, or else at rest. */
 static Quaternion bind_rotation(const Motion *served, const MotionNode *node)
 {
@@ -172,7 +182,8 @@ Pairing *pairing_new(const Rig *rig, const Motion *served, const Motion *saved, 
     pairing->count = rig->model->node_count;
     pairing->pairs = object_alloc(pairing, pairing->count, sizeof *pairing->pairs);
     for (size_t i = 0; i < pairing->count; i++)
-        pairing->pairs[i].served = &served->nodes[i];
+        pairing->pairs[i] =
+            (NodePair){&served->nodes[i], .largest_scale = largest_scale(&served->nodes[i])};
     Matching matching = {rig->model, served, saved, pairing, false};
     if (!match_names(&matching, error) || !check_parents(&matching, error))
         return NULL;

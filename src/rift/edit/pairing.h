@@ -10,6 +10,7 @@ typedef struct {
     const MotionNode *saved;      /* NULL for a mesh, and for a node that the saved file lacks */
     Quaternion turn, parent_turn; /* from the saved axes to the model's */
     float unit;                   /* the model's size, in the units that this node is moved in */
+    float largest_scale;          /* that it is served with, as the length of the three */
 } NodePair;
 
 /* An object, which borrows both motions. */
