@@ -14,7 +14,8 @@ from driver import PROGRAM, TIMEOUT, content, kept, mount_points, pixels, repain
 from heroes2_files import BRUTE_FRAME, a_coloured_place, archive_of, brute_frames, step_time, unpack_agg, with_line
 
 INI = "tusk-brute/frm.ini"
-IN_A_CONTAINER = ["unshare", "--pid", "--fork", "--kill-child"]
+# The leak checker cannot work with the /proc of another namespace.
+IN_A_CONTAINER = ["env", "ASAN_OPTIONS=detect_leaks=0", "unshare", "--pid", "--fork", "--kill-child"]
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can make a namespace of processes")
 
 
