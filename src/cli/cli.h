@@ -59,6 +59,8 @@ const char *mount_writing(const char *source);
 /* Runs one of known_jobs in the subject's mount, or else on the sources, and prints its report. */
 bool job_run(Arguments *arguments, const Subject *subject, const Job *job, const Strings *words,
              Error *error);
+JobCall job_call_for(const Subject *subject, const Strings *words, Blob *report);
+int progress_terminal(void); /* -1 in a pipe */
 void report_print(Blob *report);
 
 /* import.c */

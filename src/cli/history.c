@@ -24,11 +24,6 @@ static bool find_subject_to_change(Arguments *arguments, size_t first, Subject *
            find_subject(arguments, first, subject, error);
 }
 
-static JobCall call_for(const Subject *subject, const Strings *words, Blob *report)
-{
-    return (JobCall){words, subject->is_mount_point ? NULL : subject->anchor, report, -1};
-}
-
 /* log */
 
 static bool run_log(Tree *tree, const JobCall *call, Error *error)
@@ -42,7 +37,7 @@ const Job log_job = {"log", 0, run_log};
 static bool list_changes(const Subject *subject, Blob *report, Error *error)
 {
     if (subject->point) {
-        JobCall call = call_for(subject, NULL, report);
+        JobCall call = job_call_for(subject, NULL, report);
         ControlReply reply;
         if (control_call(subject->point, log_job.name, &call, error))
             return true;
@@ -71,9 +66,9 @@ bool command_log(Arguments *arguments, Error *error)
 static const char *const journey_words[] = {
     [UNDO_LAST] = "last", [UNDO_NUMBERED] = "", [UNDO_ALL] = "all", [REDO] = "redo"};
 
-static Journey journey_of(const char *word, const char *source)
+static Journey journey_of(const char *word, const char *source, int terminal)
 {
-    Journey journey = {UNDO_NUMBERED, -1, source};
+    Journey journey = {UNDO_NUMBERED, -1, source, terminal};
     for (size_t i = 0; i < COUNT_OF(journey_words); i++)
         if (strcmp(word, journey_words[i]) == 0)
             journey.kind = (JourneyKind)i;
@@ -84,19 +79,20 @@ static Journey journey_of(const char *word, const char *source)
 
 static bool run_travel(Tree *tree, const JobCall *call, Error *error)
 {
-    return store_travel(tree->store, journey_of(call->words->items[0], call->source), call->report,
-                        error);
+    return store_travel(tree->store,
+                        journey_of(call->words->items[0], call->source, call->terminal),
+                        call->report, error);
 }
 
 const Job travel_job = {"travel", 1, run_travel};
 
 static bool travel_in_mount(const Subject *subject, const char *word, Blob *report, Error *error)
 {
-    JobCall call = call_for(subject, &(Strings){&word, 1}, report);
+    JobCall call = job_call_for(subject, &(Strings){&word, 1}, report);
     if (control_call(subject->point, travel_job.name, &call, error))
         return true;
     /* A daemon of the first release knows these two by number. */
-    JourneyKind kind = journey_of(word, NULL).kind;
+    JourneyKind kind = journey_of(word, NULL, -1).kind;
     if (error->code != ENOTTY || (kind != UNDO_LAST && kind != UNDO_ALL))
         return false;
     ControlReply reply;
@@ -127,7 +123,7 @@ static bool travel_alone(const Arguments *arguments, const Subject *subject, con
     if (!game)
         return false;
     SCOPED Store *store = store_open_history(&game->rules, &arguments->store, error);
-    return store && store_travel(store, journey_of(word, NULL), report, error);
+    return store && store_travel(store, journey_of(word, NULL, progress_terminal()), report, error);
 }
 
 /* The mount of one archive, in a folder whose changes can all have been made through it. */

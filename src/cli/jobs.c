@@ -74,6 +74,17 @@ void report_print(Blob *report)
     fputs(blob_text(report), stdout);
 }
 
+int progress_terminal(void)
+{
+    return isatty(STDERR_FILENO) ? STDERR_FILENO : -1;
+}
+
+JobCall job_call_for(const Subject *subject, const Strings *words, Blob *report)
+{
+    return (JobCall){words, subject->is_mount_point ? NULL : subject->anchor, report,
+                     progress_terminal()};
+}
+
 static bool run_alone(Arguments *arguments, const Job *job, const JobCall *call, Error *error)
 {
     const Game *game =
@@ -88,8 +99,7 @@ bool job_run(Arguments *arguments, const Subject *subject, const Job *job, const
              Error *error)
 {
     SCOPED Blob *report = blob_new();
-    JobCall call = {words, subject->is_mount_point ? NULL : subject->anchor, report,
-                    isatty(STDERR_FILENO) ? STDERR_FILENO : -1};
+    JobCall call = job_call_for(subject, words, report);
     bool is_done = subject->point ? control_call(subject->point, job->name, &call, error)
                                   : run_alone(arguments, job, &call, error);
     report_print(report);

@@ -10,6 +10,7 @@ typedef struct {
     JourneyKind kind;
     long long number;
     const char *source; /* the resolved SOURCE that was named; NULL for the store's last */
+    int terminal;       /* for a progress line, if it is above 0 */
 } Journey;
 
 /* Ends the burst first, and says what it did in `report`. Only UNDO_ALL may do a part: it logs each

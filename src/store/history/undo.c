@@ -7,6 +7,7 @@
 #include "creaturefs/base/clock.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
+#include "creaturefs/base/progress.h"
 #include "creaturefs/base/text.h"
 
 #include <stdlib.h>
@@ -17,6 +18,7 @@ typedef struct {
     Repack *repack;
     Plan *plan;
     bool is_redo;
+    Progress *progress;
 } Trip;
 
 static bool made_its_folder(const ResourceStep *step)
@@ -111,6 +113,7 @@ static bool pursue_all(const Trip *trip, bool does_what_it_can, size_t *refused,
 {
     for (size_t i = 0; i < trip->plan->count; i++) {
         Goal *goal = trip->plan->goals[i];
+        progress_show(trip->progress, trip->is_redo ? "redoing" : "undoing", i, trip->plan->count);
         goal->is_refused = !pursue(trip, goal, error);
         if (!goal->is_refused)
             continue;
@@ -118,6 +121,7 @@ static bool pursue_all(const Trip *trip, bool does_what_it_can, size_t *refused,
             return false;
         if (!strstr(error->text, goal->place.name))
             error_prefix(error, "%s", goal->place.name);
+        progress_clear(trip->progress);
         log_line(LOG_WARNING, "%s", error->text);
         ++*refused;
     }
@@ -254,6 +258,7 @@ bool undo_or_redo(Disk *disk, Journey journey, Blob *report, Error *error)
         return false;
     if (!plan->change_count)
         return answer_nothing(anchor, journey, report, error);
-    return carry_out(&(Trip){repack, plan, journey.kind == REDO}, journey.kind == UNDO_ALL, report,
-                     error);
+    SCOPED Progress *progress = progress_new(journey.terminal ? journey.terminal : -1);
+    Trip trip = {repack, plan, journey.kind == REDO, progress};
+    return carry_out(&trip, journey.kind == UNDO_ALL, report, error);
 }
