@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,13 +36,28 @@ typedef struct {
     char path[PIPE_BUF - sizeof(uint16_t)];
 } Message;
 
+/* Gives the calling thread a table of descriptors of its own, with only one in it. This does not
+ * use close_range, which older kernels lack and Valgrind cannot follow. */
+static bool keep_only_descriptor(int kept)
+{
+    Error error;
+    if (unshare(CLONE_FILES) != 0)
+        return false;
+    SCOPED Strings *open = folder_names("/proc/thread-self/fd", &error);
+    for (size_t i = 0; open && i < open->count; i++) {
+        long long descriptor;
+        if (text_to_integer(open->items[i], &descriptor) && descriptor != kept)
+            close((int)descriptor);
+    }
+    return open && open->count;
+}
+
 /* The thread, which shares nothing but the pipe. */
 static void *touch_paths(void *argument)
 {
     int pipe = (int)(intptr_t)argument;
     /* It must not hold /dev/fuse open. After a kill it would wait for good for our own answer. */
-    if (close_range((unsigned)pipe + 1, ~0U, CLOSE_RANGE_UNSHARE) != 0 ||
-        close_range(0, (unsigned)pipe - 1, 0) != 0)
+    if (!keep_only_descriptor(pipe))
         return NULL;
     Message message;
     while (read(pipe, &message.size, sizeof message.size) > 0 &&

@@ -11,24 +11,33 @@
 #define EXIT_CODE_FIELD 52
 #define IS_EXITING 4 /* the kernel's PF_EXITING */
 
-/* A container may have been left with its host's /proc, where our numbers mean other processes. */
-static bool proc_has_our_numbers(void)
+/* Empty if it cannot be read. Files in /proc claim a size of 0, so file_load will not do. */
+static void read_start(const char *path, char *text, size_t room)
 {
-    char self[16] = "";
-    return readlink("/proc/self", self, sizeof self - 1) > 0 && strtol(self, NULL, 10) == getpid();
-}
-
-/* Empty if the caller cannot be seen from here. Files in /proc claim a size of 0. */
-static void read_proc(pid_t thread, const char *name, char *text, size_t room)
-{
-    SCOPED char *path = text_format("/proc/%d/%s", thread, name);
     text[0] = 0;
-    int descriptor = proc_has_our_numbers() ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return;
     ssize_t size = read(descriptor, text, room - 1);
     text[MAX(size, 0)] = 0;
     close(descriptor);
+}
+
+/* A container may have been left with its host's /proc, where our numbers mean other processes. */
+static bool proc_has_our_numbers(void)
+{
+    char self[16];
+    read_start("/proc/self/stat", self, sizeof self);
+    return strtol(self, NULL, 10) == getpid();
+}
+
+/* Empty if the caller cannot be seen from here. */
+static void read_proc(pid_t thread, const char *name, char *text, size_t room)
+{
+    SCOPED char *path = text_format("/proc/%d/%s", thread, name);
+    text[0] = 0;
+    if (proc_has_our_numbers())
+        read_start(path, text, room);
 }
 
 pid_t caller_thread_group(pid_t thread)
