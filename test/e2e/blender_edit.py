@@ -15,7 +15,8 @@ numpy.bool = bool  # Blender 3.4's importer needs a name that newer versions of 
 
 
 def turn(bone):
-    curves = [curve for curve in bpy.data.actions[0].fcurves if curve.data_path == f'pose.bones["{bone}"].rotation_quaternion']
+    curves = [curve for curve in bpy.data.actions[0].fcurves
+              if curve.data_path == f'pose.bones["{bone}"].rotation_quaternion']
     assert len(curves) == 4
     for keys in zip(*(curve.keyframe_points for curve in curves)):
         turned = Quaternion([key.co.y for key in keys]) @ Quaternion((1, 0, 0), math.radians(60))

@@ -41,7 +41,8 @@ class Model(Nif):
     def texturing(self, base=b"\0", decal=b"\0", shaders=()):
         old = self.version < (20, 1)
         slots = [base, *[b"\0"] * (5 if old else 7), decal]
-        return self.unnamed("NiTexturingProperty", bytes(4 if old else 2) + struct.pack("<I", len(slots)) + b"".join(slots)
+        return self.unnamed("NiTexturingProperty", bytes(4 if old else 2) + struct.pack("<I", len(slots))
+                            + b"".join(slots)
                             + struct.pack("<I", len(shaders))
                             + b"".join(each + bytes(4) if each else b"\0" for each in shaders))
 
@@ -173,14 +174,16 @@ class Glb:
         return self.world(self.index(name), time)[:3, 3]
 
     def material(self, name):
-        return self.json["materials"][self.json["meshes"][self.nodes[self.index(name)]["mesh"]]["primitives"][0]["material"]]
+        mesh = self.json["meshes"][self.nodes[self.index(name)]["mesh"]]
+        return self.json["materials"][mesh["primitives"][0]["material"]]
 
     def texture(self, name):
         """What a mesh wears, as rows of RGBA, or None."""
         use = self.material(name)["pbrMetallicRoughness"].get("baseColorTexture")
         if use is None:
             return None
-        view = self.json["bufferViews"][self.json["images"][self.json["textures"][use["index"]]["source"]]["bufferView"]]
+        image = self.json["images"][self.json["textures"][use["index"]]["source"]]
+        view = self.json["bufferViews"][image["bufferView"]]
         return np.asarray(Image.open(io.BytesIO(self.buffer[view["byteOffset"]:][:view["byteLength"]])))
 
     def array(self, index):

@@ -18,9 +18,11 @@ SLIDE, WAVE = "imp/unarmed/1/sequence.glb", "sentinel/unarmed/wave/sequence.glb"
 
 @pytest.fixture
 def game(tmp_path):
-    busy = Clip().move("arm", {0: (0, 2, 0), 1: (4, 2, 0)}, scale=2).grow("holder", [1, 9, 17, 1]).show("holder", {0: 1})
+    busy = Clip().move("arm", {0: (0, 2, 0), 1: (4, 2, 0)}, scale=2).grow("holder", [1, 9, 17, 1]).show("holder",
+                                                                                                        {0: 1})
     return files.write_folder(tmp_path / "game", {
-        "imp.nif": banner(), "imp.kfb": files.kfb([(1, busy.done()), (2, Clip().hold("arm", scale=1).done(frequency=2))])})
+        "imp.nif": banner(),
+        "imp.kfb": files.kfb([(1, busy.done()), (2, Clip().hold("arm", scale=1).done(frequency=2))])})
 
 
 def about_z(degrees):
@@ -59,7 +61,8 @@ def test_only_the_changed_track_is_written(game, mount):
     new = save(point, SLIDE, edited)
     assert_follows(new, edited, "AP_r_hand", np.linspace(0, 1, 13))
     assert np.array_equal(new.channels()["holder", "scale"][1], old.channels()["holder", "scale"][1])
-    assert content(point / "imp/unarmed/1/s.gif") != gif and b"text-key-1=0.25" in content(point / "imp/unarmed/1/sequence.ini")
+    assert content(point / "imp/unarmed/1/s.gif") != gif
+    assert b"text-key-1=0.25" in content(point / "imp/unarmed/1/sequence.ini")
     assert b"NiBSplineCompTransformEvaluator" in files.read_kfb(content(game / "imp.kfb"))[0].clip
     run("undo", point.point)
     assert snapshot(game) == before
@@ -84,7 +87,8 @@ def test_a_new_track_lengthens_a_fast_clip(game, mount):
 def test_a_shorter_clip_is_warned_of(game, mount):
     point, path = mount(game), "imp/unarmed/2/sequence.glb"
     save(point, path, served(point, path).animate("arm", "scale", [0, 0.1, 0.2], [(1, 1, 1), (2, 2, 2), (1, 1, 1)]))
-    assert b"duration=0.4" in content(point / "imp/unarmed/2/sequence.ini") and "shortened from 0.500 to 0.200" in point.log()
+    assert b"duration=0.4" in content(point / "imp/unarmed/2/sequence.ini")
+    assert "shortened from 0.500 to 0.200" in point.log()
 
 
 def test_deleting_the_keys_between_two_is_an_edit(game, mount):
@@ -99,7 +103,8 @@ def test_deleting_the_keys_between_two_is_an_edit(game, mount):
     ("STEP", [0, 2, 1], [0, 2, 2]), ("CUBICSPLINE", [0, 0, 8, 0, 2, 0, 0, 1, 0], [1.5, 2, 1.5])])
 def test_other_interpolations(game, mount, style, values, heights):
     point = mount(game)
-    new = save(point, SLIDE, served(point).animate("leg", "translation", [0, 0.5, 1], [(0, y, 0) for y in values], style))
+    new = save(point, SLIDE,
+               served(point).animate("leg", "translation", [0, 0.5, 1], [(0, y, 0) for y in values], style))
     assert np.allclose([new.place("leg", time)[1] for time in (0.25, 0.5, 0.75)], heights, atol=0.05)
 
 
@@ -123,17 +128,20 @@ def test_a_loose_clip_keeps_its_version(tmp_path, mount, version):
     edited = served(point, path).animate("arm", "translation", [0, 1.5], [(0, 2, 0), (3, 2, 0)])
     new = save(point, path, edited.animate("leg", "translation", [0, 1.5], [(0, 0, 0), (0, 0, 3)]))
     assert np.allclose([new.place("arm", 1), new.place("leg", 1.5)], [(2, 2, 0), (0, 0, 3)], atol=0.01)
-    assert content(game / "walk.kf")[:43] == old_clip(version)[:43] and b"Evaluator" not in content(game / "walk.kf")
+    assert content(game / "walk.kf")[:43] == old_clip(version)[:43]
+    assert b"Evaluator" not in content(game / "walk.kf")
 
 
 def test_repeated_and_long_names(tmp_path, mount):
     model, long = Model(), "bone" * 20
     below = model.node("twin", model.node("", model.node(long)))
     game = files.write_folder(tmp_path / "game", {"imp.kfb": files.kfb([(1, clip())]),
-                                                  "imp.nif": model.finish(model.node("arm", model.node("twin"), below))})
+                                                  "imp.nif": model.finish(model.node("arm", model.node("twin"),
+                                                                                     below))})
     before, point = snapshot(game), mount(game)
     names = [node["name"] for node in served(point).nodes]
-    assert len(set(names)) == len(names) and all(0 < len(name) < 64 for name in names) and names[1] == "twin"
+    assert len(set(names)) == len(names) and all(0 < len(name) < 64 for name in names)
+    assert names[1] == "twin"
     assert_valid([point / SLIDE])
     save(point, SLIDE, served(point).animate(names[2], "translation", [0], [(0, 5, 0)]))
     assert snapshot(game) == before and f'"{names[2]}" was left out' in point.log()
@@ -145,7 +153,8 @@ def test_what_hangs_on_a_vanished_node_is_not_compared(game, mount):
     """Blender gives such a node no usable place."""
     files.write_folder(game, {"imp.kfb": files.kfb([(1, Clip().grow("arm", [1, 0, 0, 0, 0, 0, 1]).done())])})
     before, point = snapshot(game), mount(game)
-    save(point, SLIDE, served(point).animate("AP_r_hand", "translation", [0, 0.3, 0.7], [(3, 0, 0), (0, 0, 0), (3, 0, 0)], "STEP"))
+    save(point, SLIDE,
+         served(point).animate("AP_r_hand", "translation", [0, 0.3, 0.7], [(3, 0, 0), (0, 0, 0), (3, 0, 0)], "STEP"))
     assert snapshot(game) == before
 
 
@@ -190,14 +199,16 @@ def test_refusals(game, mount, spoil, cause):
 def test_saves_into_one_kfb_compose_in_one_change(game, mount, tmp_path):
     before, point = snapshot(game), mount(game, options="ro")
     for action in (1, 2):
-        edited = served(point, f"imp/unarmed/{action}/sequence.glb").animate("leg", "translation", [0], [(0, action, 0)])
+        edited = served(point, f"imp/unarmed/{action}/sequence.glb").animate("leg", "translation", [0],
+                                                                             [(0, action, 0)])
         (tmp_path / f"edits/imp/unarmed/{action}").mkdir(parents=True)
         (tmp_path / f"edits/imp/unarmed/{action}/sequence.glb").write_bytes(bytes(edited))
     (tmp_path / "edits/imp/unarmed/1/triggers.bin").write_bytes(b"thud")
     point.close()
     run("import", tmp_path / "edits", game)
     point = mount(game)
-    assert [round(served(point, f"imp/unarmed/{action}/sequence.glb").place("leg", 0)[1], 2) for action in (1, 2)] == [1, 2]
+    assert [round(served(point, f"imp/unarmed/{action}/sequence.glb").place("leg", 0)[1], 2)
+            for action in (1, 2)] == [1, 2]
     assert content(point / "imp/unarmed/1/triggers.bin") == b"thud"
     run("undo", point.point)
     assert snapshot(game) == before
@@ -209,7 +220,8 @@ def test_two_files_that_change_one_clip_are_refused(game, mount, tmp_path):
     (tmp_path / "edits" / SLIDE).write_bytes(bytes(served(point).animate("leg", "translation", [0], [(0, 1, 0)])))
     point.close()
     (tmp_path / "edits/imp/unarmed/1/sequence.nif").write_bytes(clip(7))
-    assert "in another way" in run("import", tmp_path / "edits", game, status=1).stderr and snapshot(game) == before
+    assert "in another way" in run("import", tmp_path / "edits", game, status=1).stderr
+    assert snapshot(game) == before
 
 
 def test_blenders_exports_of_a_real_clip(corpus, tmp_path, mount):
@@ -228,7 +240,8 @@ def through_blender(*jobs):
     if not shutil.which("blender"):
         pytest.skip("Blender is not installed")
     text = json.dumps([{"path": str(path), "fps": fps, "bone": bone} for path, fps, bone in jobs])
-    result = subprocess.run(["blender", "-b", "--python-exit-code", "1", "--python", Path(__file__).with_name("blender_edit.py"),
+    result = subprocess.run(["blender", "-b", "--python-exit-code", "1", "--python",
+                             Path(__file__).with_name("blender_edit.py"),
                              "--", text], capture_output=True, text=True, timeout=600)
     assert result.returncode == 0, result.stdout + result.stderr
 
@@ -238,7 +251,8 @@ def test_a_bone_is_turned_in_blender(demo, mount, tmp_path):
     before, point = snapshot(game), mount(game)
     old, gif = served(point, WAVE), content(point / "sentinel/unarmed/wave/s.gif")
     (tmp_path / "copy.glb").write_bytes(bytes(old))
-    through_blender((point / "sentinel/unarmed/run/sequence.glb", 24, None), (point / "sentinel/2h_staff/attack/sequence.glb", 60, None),
+    through_blender((point / "sentinel/unarmed/run/sequence.glb", 24, None),
+                    (point / "sentinel/2h_staff/attack/sequence.glb", 60, None),
                     (tmp_path / "copy.glb", 60, "arm_l_JNT"), (point / WAVE, 60, "arm_l_JNT"))
     point.sync()
     new, times = served(point, WAVE), np.arange(5) / 5

@@ -20,7 +20,8 @@ FRAME = "prop/unarmed/1/s/000.png"
 
 
 def dds_of(width, height, data, flags=0x41, letters=b"", bits=32, masks=(0xFF, 0xFF00, 0xFF0000, 0xFF000000)):
-    return struct.pack("<4s7I44x2I4s6I16x", b"DDS ", 124, 0x1007, height, width, 0, 0, 0, 32, flags, letters, bits, *masks,
+    return struct.pack("<4s7I44x2I4s6I16x", b"DDS ", 124, 0x1007, height, width, 0, 0, 0, 32, flags, letters, bits,
+                       *masks,
                        0x1000) + data
 
 
@@ -36,7 +37,8 @@ def pixel_block(model, kind, channels, data, palette=-1):
     """Two pixels in a row."""
     head = struct.pack("<I", kind) + bytes(14 if model.version < (20, 1) else 15)
     head += b"".join(struct.pack("<IIBB", meaning, 0, 8 * (meaning != 19), 0) for meaning in channels)
-    return model.add("NiPixelData", head + struct.pack("<i7I", palette, 1, len(data) // 2, 2, 1, 0, len(data), 1) + data)
+    return model.add("NiPixelData", head + struct.pack("<i7I", palette, 1, len(data) // 2, 2, 1, 0, len(data), 1)
+                     + data)
 
 
 def poster(model, *properties, **options):
@@ -88,10 +90,12 @@ def test_compressed_textures_agree_with_pillow(show, letters):
     (b"\x1F\x80", dict(bits=16, masks=(0x7C00, 0x3E0, 0x1F, 0x8000)), [0, 0, 255, 255]),
     (b"\7", dict(flags=0x20000, bits=8, masks=(0xFF, 0, 0, 0)), [7, 7, 7, 255])], ids=["bgr", "no alpha", "16", "grey"])
 def test_uncompressed_textures(show, data, layout, colour):
-    assert scene_of(show(rift_poster(), {"art.dds": dds_of(1, 1, data, **layout)})).texture("sheet").tolist() == [[colour]]
+    point = show(rift_poster(), {"art.dds": dds_of(1, 1, data, **layout)})
+    assert scene_of(point).texture("sheet").tolist() == [[colour]]
 
 
-@pytest.mark.parametrize("kind, channels, data", [(1, (2, 1, 0, 3), b"\3\2\1\4\7\6\5\0"), (3, (16, 19, 19, 19), b"\1\0")])
+@pytest.mark.parametrize("kind, channels, data",
+                         [(1, (2, 1, 0, 3), b"\3\2\1\4\7\6\5\0"), (3, (16, 19, 19, 19), b"\1\0")])
 def test_embedded_pixels(show, kind, channels, data):
     model = Model()
     palette = model.add("NiPalette", b"\1\2\0\0\0" + b"\5\6\7\0\1\2\3\4")
@@ -101,7 +105,8 @@ def test_embedded_pixels(show, kind, channels, data):
 
 def test_a_nif_of_pixels_is_a_texture(show, tmp_path):
     pixels = Model()
-    point = show(rift_poster("Pixels.NIF"), {"pixels.nif": pixels.finish(pixel_block(pixels, 0, (0, 1, 2, 19), b"abcdef"))})
+    point = show(rift_poster("Pixels.NIF"),
+                 {"pixels.nif": pixels.finish(pixel_block(pixels, 0, (0, 1, 2, 19), b"abcdef"))})
     assert scene_of(point).texture("sheet").tobytes() == b"abc\xffdef\xff"
     assert "PIXELS" not in run("check", tmp_path / "game").stderr
 
@@ -161,13 +166,15 @@ def test_frames_follow_a_saved_texture(show):
 
 
 def test_a_model_named_alone_finds_the_textures_beside_it(tmp_path, mount):
-    game = files.write_folder(tmp_path / "game", {"prop.nif": rift_poster(), "art.dds": plain(RED), "other.nif": banner()})
+    game = files.write_folder(tmp_path / "game",
+                              {"prop.nif": rift_poster(), "art.dds": plain(RED), "other.nif": banner()})
     point = mount(game / "prop.nif")
     assert quarters_in(point / "prop/folder.png") == ["r"] * 4 and not (point / "other").exists()
 
 
 def test_variants(show):
-    point = show(rift_poster(), {"art.dds": plain(RED), "blue.dds": plain(BLUE), "Prop_Blue.nif": rift_poster("blue.dds"),
+    point = show(rift_poster(),
+                 {"art.dds": plain(RED), "blue.dds": plain(BLUE), "Prop_Blue.nif": rift_poster("blue.dds"),
                                  "imp.nif": banner()})
     assert b"\nvariants=prop_blue\n" in content(point / "prop/creature.ini")
     assert quarters_in(point / "prop@prop_blue/unarmed/1/s/000.png") == ["b"] * 4
@@ -192,7 +199,8 @@ def old_banner(strips, partitioned):
         skin += b"" if partitioned else b"".join(struct.pack("<Hf", vertex, 1) for vertex in vertices)
     partition = model.add("NiSkinPartition", struct.pack("<I5H2HB4HB4fB6H5B", 1, 4, 2, 2, 0, 1, 1, 0, 1, 3, 2, 1, 0,
                                                          1, 1, 1, 1, 1, 1, 3, 2, 1, 3, 1, 0, 1, 0, 0, 1, 1))
-    instance = model.add("NiSkinInstance", struct.pack("<3i", model.add("NiSkinData", skin), partition, 0) + listed("i", bones))
+    instance = model.add("NiSkinInstance", struct.pack("<3i", model.add("NiSkinData", skin), partition, 0)
+                         + listed("i", bones))
     model.add("NiAlphaController", bytes(30))
     shape = model.add("NiTriStrips" if strips else "NiTriShape",
                       model.start("sheet", properties=[model.texturing(model.map("art.dds", uv_set=1))])
@@ -210,8 +218,10 @@ def test_older_meshes(show, strips, partitioned):
 
 def test_a_switch_shows_its_active_child_and_a_stretch_is_kept(show):
     model = Model()
-    switch = model.node("switch", model.square("off"), -1, model.square("on"), kind="NiSwitchNode", rest=struct.pack("<HI", 0, 2))
-    scene = scene_of(show(model.finish(model.node("root", switch, kind="NiTerrainNode", matrix=(0, -3, 0, 2, 0, 0, 0, 0, 1)))))
+    switch = model.node("switch", model.square("off"), -1, model.square("on"), kind="NiSwitchNode",
+                        rest=struct.pack("<HI", 0, 2))
+    scene = scene_of(show(model.finish(model.node("root", switch, kind="NiTerrainNode",
+                                                  matrix=(0, -3, 0, 2, 0, 0, 0, 0, 1)))))
     assert np.allclose(scene.vertices("on"), [(-3 * y, 2 * x, 0) for x, y, _ in SQUARE], atol=1e-4)
     assert not scene.vertices("off").any()
 
@@ -238,5 +248,6 @@ def test_real_textured_files_are_valid(corpus, tmp_path, mount):
     point = mount(tmp_path / "game", options="ro,up=z")
     paths = gltf_files(point / "archer_egyptian") + [point / f"archer_egyptian@{name}/model.glb"
                                                      for name in ("archer", "dragon", "box", "pin02", "scene2")]
-    assert len(paths) == 31 and all(Glb(content(path)).json["images"] for path in paths) and "damaged" not in point.log()
+    assert len(paths) == 31 and all(Glb(content(path)).json["images"] for path in paths)
+    assert "damaged" not in point.log()
     assert_valid(paths)

@@ -107,24 +107,61 @@ static void plot(Raster *raster, size_t at, const Triangle *triangle, Vector sha
         bitmap->palette ? tint_pixel(paint->mesh, light) : paint_lit(colour, light);
 }
 
-/* Neighbours work out their shared edge from the same numbers, so no pixel falls between them. */
-static void draw_row(Raster *raster, const Triangle *triangle, Rect box, int y, float inverse_area)
+/* A triangle's corners from top to bottom, and how fast x changes along each edge. An edge is
+ * always followed downwards, so two neighbours agree on it and no pixel falls between them. */
+typedef struct {
+    Vector top, middle, bottom;
+    float long_slope, upper_slope, lower_slope;
+} Outline;
+
+static void put_in_order(Vector *upper, Vector *lower)
+{
+    Vector first = *upper;
+    if (first.y > lower->y) {
+        *upper = *lower;
+        *lower = first;
+    }
+}
+
+static float slope_of(Vector upper, Vector lower)
+{
+    return lower.y > upper.y ? (lower.x - upper.x) / (lower.y - upper.y) : 0;
+}
+
+static Outline outline_of(Vector a, Vector b, Vector c)
+{
+    put_in_order(&a, &b);
+    put_in_order(&b, &c);
+    put_in_order(&a, &b);
+    return (Outline){a, b, c, slope_of(a, c), slope_of(a, b), slope_of(b, c)};
+}
+
+static void draw_rows(Raster *raster, const Triangle *triangle, Rect box, float area)
 {
     Vector a = triangle->corners[0].position, b = triangle->corners[1].position,
            c = triangle->corners[2].position;
-    size_t at = rect_index(raster->bitmap->box, box.x, y);
-    bool has_entered = false;
-    for (int x = box.x; x < box.x + box.width; x++, at++) {
-        Vector shares = {side_of(b, c, (float)x, (float)y) * inverse_area,
-                         side_of(c, a, (float)x, (float)y) * inverse_area,
-                         side_of(a, b, (float)x, (float)y) * inverse_area};
-        if (shares.x >= 0 && shares.y >= 0 && shares.z >= 0) {
-            plot(raster, at, triangle, shares);
-            has_entered = true;
-        } else if (has_entered) {
-            return;
-        }
+    Outline outline = outline_of(a, b, c);
+    float inverse = 1 / area;
+    Vector step = {(b.y - c.y) * inverse, (c.y - a.y) * inverse, (a.y - b.y) * inverse};
+    for (int row = box.y, right = box.x + box.width; row < box.y + box.height; row++) {
+        float y = (float)row, one = outline.top.x + (y - outline.top.y) * outline.long_slope;
+        float other = y < outline.middle.y
+                          ? outline.top.x + (y - outline.top.y) * outline.upper_slope
+                          : outline.middle.x + (y - outline.middle.y) * outline.lower_slope;
+        int first = within(ceilf(MIN(one, other)), box.x, right);
+        int end = within(floorf(MAX(one, other)) + 1, first, right);
+        float x = (float)first;
+        Vector shares = {side_of(b, c, x, y) * inverse, side_of(c, a, x, y) * inverse,
+                         side_of(a, b, x, y) * inverse};
+        size_t at = rect_index(raster->bitmap->box, first, row);
+        for (int column = first; column < end; column++, shares = vector_add(shares, step, 1))
+            plot(raster, at++, triangle, shares);
     }
+}
+
+bool raster_faces_viewer(Vector a, Vector b, Vector c)
+{
+    return side_of(a, b, c.x, c.y) < 0;
 }
 
 bool raster_draw(Raster *raster, const RasterVertex corners[3], const Paint *paint, Error *error)
@@ -142,7 +179,6 @@ bool raster_draw(Raster *raster, const RasterVertex corners[3], const Paint *pai
         return true;
     raster->tries_left -= rect_area(box);
     Triangle triangle = triangle_of(corners, paint, area);
-    for (int y = box.y; y < box.y + box.height; y++)
-        draw_row(raster, &triangle, box, y, 1 / area);
+    draw_rows(raster, &triangle, box, area);
     return true;
 }

@@ -184,6 +184,23 @@ typedef struct {
     float scrolled[2];
 } MeshDrawing;
 
+static bool draw_faces(const MeshDrawing *drawing, const Submesh *submesh, const RasterVertex *seen,
+                       bool front, Error *error)
+{
+    for (const uint32_t *at = submesh->corners; at < submesh->corners + submesh->corner_count;
+         at += 3) {
+        if (raster_faces_viewer(seen[at[0]].position, seen[at[1]].position, seen[at[2]].position) !=
+            front)
+            continue;
+        RasterVertex corners[3] = {seen[at[0]], seen[at[1]], seen[at[2]]};
+        if (!submesh->has_normals)
+            shade_flat(corners);
+        if (!raster_draw(drawing->raster, corners, &drawing->paint, error))
+            return false;
+    }
+    return true;
+}
+
 static bool draw_submesh(const MeshDrawing *drawing, const Submesh *submesh, Error *error)
 {
     SCOPED RasterVertex *seen = object_new(submesh->vertex_count * sizeof *seen);
@@ -195,15 +212,9 @@ static bool draw_submesh(const MeshDrawing *drawing, const Submesh *submesh, Err
                            matrix_turn(drawing->camera, posture_normal(drawing->posture, vertex)),
                            uv[0] + drawing->scrolled[0], uv[1] + drawing->scrolled[1]};
     }
-    for (size_t i = 0; i < submesh->corner_count; i += 3) {
-        const uint32_t *at = submesh->corners + i;
-        RasterVertex corners[3] = {seen[at[0]], seen[at[1]], seen[at[2]]};
-        if (!submesh->has_normals)
-            shade_flat(corners);
-        if (!raster_draw(drawing->raster, corners, &drawing->paint, error))
-            return false;
-    }
-    return true;
+    /* Back faces come last, when most of them are hidden and need no colour. */
+    return draw_faces(drawing, submesh, seen, true, error) &&
+           draw_faces(drawing, submesh, seen, false, error);
 }
 
 static bool draw_frame(const Sprite *sprite, size_t frame, Bitmap *bitmap, Error *error)

@@ -233,7 +233,8 @@ Blob *clip_write(const Clip *clip, const TrackEdit *edits, size_t count, float d
                          .links = object_adopt(nif, blob_new())};
     writer.sequence = nif_writer_body(writer.writer, clip->stored.block);
     count_users(&writer);
-    for (const TrackEdit *edit = edits; edit < edits + count; edit++) {
+    for (size_t i = 0; i < count; i++) {
+        const TrackEdit *edit = &edits[i];
         int32_t block = write_spline(&writer, edit);
         if (edit->old)
             put_u32(writer.sequence->data + in_sequence(&writer, edit->old->link_at),

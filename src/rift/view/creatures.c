@@ -177,7 +177,8 @@ static bool add_loose_clips(Sorting *sorting, Creature *creature, const Map *lis
     if (!kfm)
         return !is_unreadable(error);
     ClipPlaces *clips = object_adopt(creature, NEW(ClipPlaces));
-    for (const KfmSequence *each = kfm->sequences; each < kfm->sequences + kfm->count; each++) {
+    for (size_t i = 0; i < kfm->count; i++) {
+        const KfmSequence *each = &kfm->sequences[i];
         Name file = resource_of_path(each->path, ".KF");
         if (!file || map_get(kfm->by_id, (uint32_t)each->id) != each)
             continue;
