@@ -206,11 +206,16 @@ static Blob *make_creatures_xml(void)
     Blob *text = blob_new();
     blob_printf(text, "<creatures>\n");
     for (size_t i = 0; i < COUNT_OF(cast); i++) {
+        bool shoots = cast[i].gear == GEAR_BOW;
         blob_printf(text,
-                    "    <creature id=\"%zu\" name-singular=\"%s\" icn=\"%s\" frm=\"%s\" "
-                    "projectile=\"%s\">\n",
-                    i, cast[i].name, cast[i].icn, cast[i].frm,
-                    cast[i].gear == GEAR_BOW ? MISSILE : "");
+                    "    <creature id=\"%zu\" name-singular=\"%s\" name-plural=\"%ss\" icn=\"%s\" "
+                    "frm=\"%s\" projectile=\"%s\" cost=\"200\" fight-value=\"600\" "
+                    "fight-value-aux=\"30\" growth=\"5\" hp=\"20\" faction=\"6\" speed=\"4\" "
+                    "attack=\"6\" defense=\"5\" shots=\"%d\" short-name=\"%.4s\">\n"
+                    "        <damage minimum=\"2\" maximum=\"4\"/>\n"
+                    "        <random-spawn minimum=\"10\" maximum=\"20\"/>\n",
+                    i, cast[i].name, cast[i].name, cast[i].icn, cast[i].frm, shoots ? MISSILE : "",
+                    shoots ? 12 : 0, cast[i].icn);
         if (cast[i].attribute)
             blob_printf(text, "        <creature-attribute name=\"%s\"/>\n", cast[i].attribute);
         blob_printf(text, "    </creature>\n");

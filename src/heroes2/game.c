@@ -4,6 +4,7 @@
 #include "creaturefs/base/log.h"
 #include "creaturefs/heroes2/agg.h"
 #include "creaturefs/heroes2/icn.h"
+#include "heroes2/making/forecasts.h"
 #include "heroes2/making/maker.h"
 #include "heroes2/view/view.h"
 #include "internal.h"
@@ -66,9 +67,11 @@ const Game heroes2_game = {
     .start = start,
     .catalogue = heroes2_catalogue,
     .list = heroes2_list,
+    .lookup = heroes2_lookup,
     .find_animation = heroes2_find_animation,
     .portrait = &heroes2_portrait,
     .maker = &heroes2_maker,
+    .forecast = heroes2_forecast,
     .open_sprite = open_sprite,
     .sprite_context = palette_version,
 };

@@ -1,6 +1,8 @@
 /* Which files a SOURCE stands for, and in what order. */
 #include "internal.h"
 
+#include "heroes2/making/forecasts.h"
+
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
@@ -95,6 +97,11 @@ static size_t rank_of(const char *archive)
     return 0;
 }
 
+static unsigned marks_of(const char *archive)
+{
+    return strcasecmp(archive, game_archives[0]) == 0 ? MARK_BASE_GAME : 0;
+}
+
 /* A layer that is damaged hides nothing else. A companion's damage is not even this game's. */
 static bool add_if_sound(Store *store, Layer layer, Error *error)
 {
@@ -122,6 +129,7 @@ static bool add_archives(Store *store, const char *folder, Layer layer, const ch
                 continue;
             SCOPED char *path = path_join(folder, name);
             layer.path = path;
+            layer.marks = layer.companion ? 0 : marks_of(name);
             if (!add_if_sound(store, layer, error))
                 return false;
         }
@@ -151,7 +159,10 @@ static bool add_file(Store *store, const char *path, Error *error)
         return false;
     if (heroes2_is_resource(name_of_resource(bytes_of_text(path_base(path)))))
         return store_add(store, (Layer){&file_source, .path = path}, error);
-    return store_add(store, (Layer){&agg_source, path, .takes = belongs_in_archive}, error);
+    return store_add(
+        store,
+        (Layer){&agg_source, path, .takes = belongs_in_archive, .marks = marks_of(path_base(path))},
+        error);
 }
 
 bool heroes2_add_layers(Store *store, const char *path, Error *error)

@@ -1,6 +1,8 @@
 /* The kinds of resource, and how each is checked. */
 #include "internal.h"
 
+#include "heroes2/making/forecasts.h"
+
 #include "creaturefs/base/reader.h"
 #include "creaturefs/heroes2/icn.h"
 
@@ -45,9 +47,9 @@ const ResourceType heroes2_types[] = {
     {"ICN", .is_sprite = true, .blank = icn_blank},
     {"BIN", .check = heroes2_check_bin},
     {"PAL", .check = check_palette},
-    {"XML", .check = check_xml},
+    {"XML", .check = check_xml, .forecast = forecast_table},
     {"BMP", .check = check_bitmap},
-    {.extension = "82M"},
+    {"82M", .forecast = forecast_sound},
     {.extension = "TIL"},
     {.extension = "FNT"},
     {.extension = "XMI"},

@@ -6,6 +6,7 @@
 #define FRM_SIZE 821
 #define FRM_FIELD_COUNT 91
 #define FRM_LIST_SIZE 16
+#define FRM_FIDGETS 5
 
 typedef struct {
     uint8_t bytes[FRM_SIZE];

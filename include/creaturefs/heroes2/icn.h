@@ -15,6 +15,11 @@ enum {
     ICN_LAST_COLOUR = 245,
 };
 
+static inline bool icn_is_colour(Pixel index)
+{
+    return (index >= ICN_FIRST_COLOUR && index <= ICN_LAST_COLOUR) || index >= 254;
+}
+
 bool kb_pal_check(Bytes bytes, Error *error);
 /* From a sound KB.PAL, or a grey for each index from NULL. */
 Palette *icn_palette(const Blob *kb_pal);
@@ -28,3 +33,5 @@ Blob *icn_apply_patch(const Blob *content, Bytes patch, Error *error);
 Blob *icn_blank(void);
 /* A copy with the ring that glows round the active creature drawn anew. */
 Bitmap *icn_outlined(const Bitmap *bitmap);
+/* The smallest box around the colours in a part of a frame: no shadow and no outline. */
+Rect icn_body_within(const Bitmap *frame, Rect part);

@@ -5,7 +5,7 @@
 #include "creaturefs/tree/node.h"
 
 typedef enum {
-    FILE_SPRITE, /* of its body: named in creature.ini and linked from its _sprites */
+    FILE_SPRITE, /* its own pictures: named in creature.ini and linked from its _sprites */
     FILE_DATA,   /* named in creature.ini */
     FILE_USED,   /* only affects what it shows: a palette, equipment */
 } FileRole;

@@ -20,6 +20,13 @@ typedef struct {
     StepFate fate;
 } StepOutcome;
 
+/* What a list may do with the stored frames. */
+typedef enum {
+    FRAMES_ANY,
+    FRAMES_UNPAINTED, /* it may show them, but a changed picture always gets a new one */
+    FRAMES_COPIED,    /* even a picture that looks like one of them gets a new one */
+} FrameUse;
+
 typedef struct {
     Node folder;      /* from sequence_folder or tree_find_animation; it may have no steps yet */
     const char *name; /* errors begin with it; may be NULL */
@@ -29,6 +36,7 @@ typedef struct {
     Picture *(*picture)(void *context, size_t step, Error *error);
     void *context;
     Rect served; /* the canvas that the pictures came on, to notice trimming and flattening */
+    FrameUse frame_use;
 
     /* Each of these is NULL, or has an item for every step. */
     const char *const *step_names; /* an error about one picture begins with this instead */

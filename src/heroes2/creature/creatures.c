@@ -1,6 +1,10 @@
 /* Which creatures there are. */
 #include "creatures.h"
 
+#include "belongings.h"
+
+#include "creaturefs/heroes2/agg.h"
+
 #include <string.h>
 
 static void *parse_table(Name name, const Blob *content, Error *error)
@@ -9,25 +13,56 @@ static void *parse_table(Name name, const Blob *content, Error *error)
     return creatures_xml_parse(bytes_of(content), error);
 }
 
-static void add_species(Tree *tree, Catalogue *catalogue, const Species *row)
+SpeciesTable *read_own_table(Tree *tree, Error *error)
 {
-    Species own = {row->name, name_of(row->icn), name_of(row->frm),
-                   row->missile ? name_of(row->missile) : NULL, row->flies};
+    if (!store_version(tree->store, name_of(CREATURES_FILE)))
+        return FAIL_NULL(error, ENOENT, "there is no creatures.xml");
+    return store_parse(tree->store, name_of(CREATURES_FILE), parse_table, error);
+}
+
+Species species_interned(const Species *row)
+{
+    Species own = *row;
+    own.name = name_of(row->name);
+    own.icn = name_of(row->icn);
+    own.frm = name_of(row->frm);
+    own.missile = row->missile ? name_of(row->missile) : NULL;
+    own.sounds = row->sounds ? name_of(row->sounds) : NULL;
+    return own;
+}
+
+static void add_files(Creature *creature, const Species *species)
+{
+    static const char *const common[] = {PALETTE_FILE, CREATURES_FILE, ICON_SHEET, MAP_SHEET};
+    creature_add_file(creature, species->icn, FILE_SPRITE);
+    creature_add_file(creature, species->frm, FILE_DATA);
+    if (species->missile)
+        creature_add_file(creature, species->missile, FILE_SPRITE);
+    if (portrait_of(species))
+        creature_add_file(creature, portrait_of(species), FILE_SPRITE);
+    for (Sound sound = 0; species->sounds && sound < SOUND_COUNT; sound++)
+        creature_add_file(creature, sound_file(species, sound), FILE_USED);
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        creature_add_file(creature, name_of(common[i]), FILE_USED);
+}
+
+/* `is_certain` is false for one of Ironfist's in the built-in table. An FRM that it only borrows
+ * from the retail game is no sign of it. */
+static void add_species(Tree *tree, Catalogue *catalogue, const Species *row, bool is_certain)
+{
+    Species own = species_interned(row);
+    bool is_borrowed = map_get(catalogue->detail, key_of(own.frm));
     map_put(catalogue->detail, key_of(own.frm), own.frm);
     bool has_icn = store_version(tree->store, own.icn),
          has_frm = store_version(tree->store, own.frm);
-    if (!has_icn && !has_frm)
+    if (!has_icn && (!has_frm || (is_borrowed && !is_certain)))
         return;
     Creature *creature =
         catalogue_add(catalogue, name_for_tree(bytes_of_text(name_stem(own.icn)), true),
                       name_for_tree(bytes_of_text(own.name), false));
     creature->detail = memcpy(object_alloc(creature, 1, sizeof own), &own, sizeof own);
     ini_put(creature->facts, "scheme", "%s", own.flies ? "flyer" : "walker");
-    creature_add_file(creature, own.icn, FILE_SPRITE);
-    creature_add_file(creature, own.frm, FILE_DATA);
-    if (own.missile)
-        creature_add_file(creature, own.missile, FILE_DATA);
-    creature_add_file(creature, name_of(PALETTE_FILE), FILE_USED);
+    add_files(creature, &own);
     if (!has_icn || !has_frm) {
         blob_printf(creature->facts,
                     "; It has no actions until a source with this file is mounted too.\n");
@@ -51,9 +86,14 @@ static bool add_if_frm(Tree *tree, Catalogue *catalogue, Name name, Error *error
     Frm frm;
     bool flies = content && frm_parse(bytes_of(content), &frm, error) &&
                  frm_get(&frm, frm_field("flight-speed"), 0) > 0;
-    add_species(
-        tree, catalogue,
-        &(Species){name_stem(name), name_format("%s.ICN", name_stem(name)), name, NULL, flies});
+    Name stem = name_stem(name), missile = usual_missile(stem);
+    Species row = {NO_NUMBER,
+                   stem,
+                   name_format("%s.ICN", stem),
+                   name,
+                   store_version(tree->store, missile) ? missile : NULL,
+                   .flies = flies};
+    add_species(tree, catalogue, &row, true);
     return true;
 }
 
@@ -67,7 +107,8 @@ bool heroes2_catalogue(Tree *tree, Catalogue *catalogue, Error *error)
         return false;
     const SpeciesTable *table = own ? own : &built_in_species;
     for (size_t i = 0; i < table->count; i++)
-        add_species(tree, catalogue, &table->rows[i]);
+        add_species(tree, catalogue, &table->rows[i],
+                    own || table->rows[i].number < FIRST_MOD_NUMBER);
     const Strings *names = store_names(tree->store, error);
     for (size_t i = 0; names && i < names->count; i++)
         if (!add_if_frm(tree, catalogue, names->items[i], error))
@@ -108,4 +149,15 @@ const Species *species_of(Tree *tree, const Key *key, Frm *frm, Error *error)
         return NULL;
     const Species *species = creature->detail;
     return read_frm(tree->store, species->frm, frm, error) ? species : NULL;
+}
+
+bool check_resource_name(Tree *tree, Name name, Error *error)
+{
+    return store_version(tree->store, name) || agg_check_new_name(name, error);
+}
+
+bool copy_resource(Save *save, Name from, Name to, Error *error)
+{
+    Blob *content = store_read(save->working->store, from, error);
+    return content && save_put(save, to, content, error);
 }

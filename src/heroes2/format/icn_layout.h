@@ -28,11 +28,6 @@ typedef struct {
     IcnHeader *headers;
 } Icn;
 
-static inline bool is_colour(Pixel index)
-{
-    return (index >= ICN_FIRST_COLOUR && index <= ICN_LAST_COLOUR) || index >= 254;
-}
-
 /* icn_stream.c */
 Pixel icn_index_of(Pixel cell, bool monochrome);
 Pixel icn_cell_of(Pixel index, bool monochrome);

@@ -21,9 +21,10 @@ Bitmap *icn_outlined(const Bitmap *bitmap)
     SCOPED Bitmap *ringed = bitmap_reframe(bitmap, box);
     for (int y = box.y; y < box.y + box.height; y++) {
         for (int x = box.x; x < box.x + box.width; x++) {
-            bool touches =
-                is_colour(bitmap_at(bitmap, x - 1, y)) || is_colour(bitmap_at(bitmap, x + 1, y)) ||
-                is_colour(bitmap_at(bitmap, x, y - 1)) || is_colour(bitmap_at(bitmap, x, y + 1));
+            bool touches = icn_is_colour(bitmap_at(bitmap, x - 1, y)) ||
+                           icn_is_colour(bitmap_at(bitmap, x + 1, y)) ||
+                           icn_is_colour(bitmap_at(bitmap, x, y - 1)) ||
+                           icn_is_colour(bitmap_at(bitmap, x, y + 1));
             Pixel *pixel = &ringed->pixels[rect_index(box, x, y)];
             *pixel = with_outline(*pixel, touches);
         }
@@ -66,7 +67,7 @@ static bool shape_differs(const Bitmap *was, const Bitmap *now)
     Rect box = rect_union(was->box, now->box);
     for (int y = box.y; y < box.y + box.height; y++)
         for (int x = box.x; x < box.x + box.width; x++)
-            if (is_colour(bitmap_at(was, x, y)) != is_colour(bitmap_at(now, x, y)))
+            if (icn_is_colour(bitmap_at(was, x, y)) != icn_is_colour(bitmap_at(now, x, y)))
                 return true;
     return false;
 }
@@ -100,4 +101,14 @@ Bitmap *icn_complete(const Sprite *sprite, const Bitmap *was, const Bitmap *now)
     if (!has_outline(was) || is_only_moved(was, now))
         return hold(now);
     return shape_differs(was, now) ? icn_outlined(now) : with_old_outline(was, now);
+}
+
+Rect icn_body_within(const Bitmap *frame, Rect part)
+{
+    Rect body = {0};
+    for (int y = part.y; y < part.y + part.height; y++)
+        for (int x = part.x; x < part.x + part.width; x++)
+            if (icn_is_colour(bitmap_at(frame, x, y)))
+                body = rect_union(body, (Rect){x, y, 1, 1});
+    return body;
 }

@@ -11,7 +11,7 @@ Pixel icn_index_of(Pixel cell, bool monochrome)
 {
     Pixel low = cell & 0xFF, table = (cell & TABLE_BITS) >> 2;
     if (cell & COLOUR_CELL) /* colours that share their index with a marker are black in the game */
-        return monochrome ? ICN_OUTLINE : is_colour(low) ? low : ICN_BLACK;
+        return monochrome ? ICN_OUTLINE : icn_is_colour(low) ? low : ICN_BLACK;
     if (low & OUTLINES)
         return ICN_OUTLINE + (!(low & SHADES) ? 0 : table == 0 ? 1 : 2);
     return low & SHADES ? table_indices[table] : 0;
@@ -22,7 +22,7 @@ Pixel icn_cell_of(Pixel index, bool monochrome)
     static const uint8_t outlines[] = {OUTLINES, OUTLINES | SHADES, OUTLINES | SHADES | 1 << 2};
     if (!index)
         return 0;
-    if (monochrome || is_colour(index))
+    if (monochrome || icn_is_colour(index))
         return COLOUR_CELL | (monochrome ? 0 : index);
     if (index >= ICN_OUTLINE && index < ICN_OUTLINE + COUNT_OF(outlines))
         return EFFECT_CELL | outlines[index - ICN_OUTLINE];

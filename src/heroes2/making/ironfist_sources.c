@@ -5,7 +5,6 @@
 
 #include "creaturefs/base/limits.h"
 #include "creaturefs/base/text.h"
-#include "creaturefs/heroes2/agg.h"
 #include "creaturefs/heroes2/icn.h"
 #include "creaturefs/image/sprite_patch.h"
 #include "creaturefs/tree/paint.h"
@@ -20,11 +19,6 @@
 static Name resource_of(const Item *item)
 {
     return name_of_resource(bytes_of_text(item->name));
-}
-
-static bool check_name(Tree *tree, Name name, Error *error)
-{
-    return store_version(tree->store, name) || agg_check_new_name(name, error);
 }
 
 /* Sprites */
@@ -53,7 +47,8 @@ static bool put_sprite(Tree *tree, Name name, const Blob *patch, Save *save, Err
     if (!patch->size)
         return FAIL(error, EINVAL, "it has no frames");
     SCOPED Blob *blank = icn_blank(), *content = icn_apply_patch(blank, bytes_of(patch), error);
-    if (!content || !check_name(tree, name, error) || !tree_check(tree, name, content, error))
+    if (!content || !check_resource_name(tree, name, error) ||
+        !tree_check(tree, name, content, error))
         return false;
     SCOPED Sprite *sprite = open_as(tree, name, content, error);
     if (!sprite)
@@ -305,7 +300,7 @@ static bool read_bitmap(Tree *tree, const Creature *creature, const Item *file, 
         blob_i16(content, picture->box.height);
         blob_append(content, picture->indices, rect_area(picture->box));
     }
-    return check_name(tree, name, error) && tree_check(tree, name, content, error) &&
+    return check_resource_name(tree, name, error) && tree_check(tree, name, content, error) &&
            save_put(save, name, hold(content), error);
 }
 
@@ -319,7 +314,7 @@ bool put_frm_from_ini(Tree *tree, Name name, Bytes text, Save *save, Error *erro
         return false;
     /* The warnings are about edits. Frames are left to the forecast, as the ICN may come later. */
     FrmSetting setting = {&old, .warn = has_old ? warn_of_frm_line : NULL, .context = save};
-    return frm_read_ini(text, &setting, &frm, error) && check_name(tree, name, error) &&
+    return frm_read_ini(text, &setting, &frm, error) && check_resource_name(tree, name, error) &&
            put_frm(save, name, &frm, error);
 }
 

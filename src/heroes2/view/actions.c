@@ -59,8 +59,8 @@ static const FrmAction actions[] = {
     {"missile", "", COMPOSED_MISSILE, false},
 };
 
-enum { UP, FORWARD, DOWN };
-static const char *const directions[] = {"up", "forward", "down"};
+enum { UP, FORWARD, DOWN, DIRECTION_COUNT };
+const char *const heroes2_directions[] = {"up", "forward", "down", NULL};
 
 /* The pieces of each hex of a walk of three, and of one flight. */
 static const size_t walk_hexes[][3] = {
@@ -88,7 +88,7 @@ static const FrmField *list_of(const FrmAction *action, size_t direction)
     if (!star && direction != FORWARD)
         return NULL;
     SCOPED char *key = star ? text_format("%.*s%s%s-animation", (int)(star - action->stem),
-                                          action->stem, directions[direction], star + 1)
+                                          action->stem, heroes2_directions[direction], star + 1)
                             : text_format("%s-animation", action->stem);
     return frm_field(key);
 }
@@ -218,18 +218,36 @@ static bool is_composed(const FrmAction *action)
     return action->pace == COMPOSED_WALK || action->pace == COMPOSED_MISSILE;
 }
 
+const char *heroes2_action(size_t number)
+{
+    return number < COUNT_OF(actions) ? actions[number].name : NULL;
+}
+
+/* Sets the key's action and side. */
+static const FrmField *find_list(const char *action, const char *direction, Key *key)
+{
+    while (key->action < COUNT_OF(actions) && strcmp(actions[key->action].name, action) != 0)
+        key->action++;
+    while (key->side < DIRECTION_COUNT && strcmp(heroes2_directions[key->side], direction) != 0)
+        key->side++;
+    if (key->action == COUNT_OF(actions) || key->side == DIRECTION_COUNT ||
+        is_composed(&actions[key->action]))
+        return NULL;
+    return list_of(&actions[key->action], key->side);
+}
+
+const FrmField *list_named(const char *action, const char *direction)
+{
+    return find_list(action, direction, &(Key){0});
+}
+
 Answer heroes2_find_animation(Tree *tree, Name creature, const char *action,
                               const char *orientation, Node *folder, Error *error)
 {
     Key key = {.subject = creature};
     if (!tree_creature(tree, &key, error))
         return error_answer(error);
-    while (key.action < COUNT_OF(actions) && strcmp(actions[key.action].name, action) != 0)
-        key.action++;
-    while (key.side < COUNT_OF(directions) && strcmp(directions[key.side], orientation) != 0)
-        key.side++;
-    if (key.action == COUNT_OF(actions) || key.side == COUNT_OF(directions) ||
-        is_composed(&actions[key.action]) || !list_of(&actions[key.action], key.side))
+    if (!find_list(action, orientation, &key))
         return ABSENT;
     *folder = sequence_folder(&list_sequence, key);
     return FOUND;
@@ -300,9 +318,9 @@ static bool list_orientations(Tree *tree, const Node *node, Listing *listing, Er
         tree_sprite_if_sound(tree, (SpriteName){.file = actor.species->icn}, error);
     if (!sprite)
         return !is_unreadable(error);
-    for (key.side = 0; key.side < COUNT_OF(directions); key.side++)
+    for (key.side = 0; key.side < DIRECTION_COUNT; key.side++)
         if (length_of(&actor, action->pace == COMPOSED_WALK ? &actions[MAIN] : action, key.side))
-            sequence_list(listing, directions[key.side],
+            sequence_list(listing, heroes2_directions[key.side],
                           is_composed(action) ? &composed_sequence : &list_sequence, key);
     return list_animation_files(tree, node, listing, error);
 }

@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* The game reads a frame's number as a signed byte. */
-#define PLAYABLE_FRAMES 128
-
 static ListPlace place_of(Name frm, const FrmField *list)
 {
     return (ListPlace){frm, (uint32_t)(list - frm_fields)};

@@ -152,6 +152,8 @@ static Rank rank_of(const Plan *plan, const Lane *lane, size_t step, uint32_t fr
 /* Makes the lane's choice, if the answer is FOUND. */
 static Answer find_frame(Plan *plan, Lane *lane, size_t step, Search search, Error *error)
 {
+    if (plan->list->frame_use == FRAMES_COPIED)
+        return ABSENT;
     if (!lane->frames)
         lane->frames = object_adopt(
             plan, look_index_of_frames(plan->tree, lane->track->file, lane->latest, error));
@@ -261,7 +263,7 @@ static bool take_bitmap(Plan *plan, Lane *lane, size_t step, const PaintedCel *p
     SCOPED Bitmap *whole = painted_whole(lane->latest, &cel);
     if (!rect_check(whole->box, error))
         return false;
-    bool repaints = !is_filler(lane->latest, frame);
+    bool repaints = plan->list->frame_use == FRAMES_ANY && !is_filler(lane->latest, frame);
     lane->choices[step] =
         (Choice){repaints ? frame : NO_FRAME, plan_keep_pixels(plan, whole),
                  repaints ? STEP_REPAINTED : STEP_ADDED, flags_for(lane->base, &cel)};

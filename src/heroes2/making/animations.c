@@ -1,0 +1,309 @@
+/* From a recipe's pictures to frames and the FRM's lists. */
+#include "workshop.h"
+
+#include "heroes2/view/view.h"
+
+#include "creaturefs/heroes2/icn.h"
+#include "creaturefs/image/sprite_patch.h"
+#include "creaturefs/tree/paint.h"
+#include "creaturefs/tree/picture_lists.h"
+
+#include <math.h>
+#include <string.h>
+
+#define HEX_WIDTH 44
+#define GLIDING_STEPS 8 /* for a creature that was given no walk */
+
+static const StandIn stand_ins[] = {
+    {"standing", "fidget-1", false},
+    {"standing", "walk", false},
+    {"standing", "melee-attack", false},
+    {"standing", "wince", false},
+    {"walk", "standing", false},
+    {"main-move", "full-move", false},
+    {"full-move", "main-move", false},
+    {"wince", "standing", false},
+    {"dying", "wince", false},
+    {"melee-attack", "melee-attack-2hex", false},
+    {"melee-attack", "ranged-attack", false},
+    {"*", "standing", false},
+    {0},
+};
+
+static const FillRules fill_rules = {stand_ins, heroes2_directions, false};
+
+bool gives_action(const Recipe *recipe, const char *action)
+{
+    for (size_t i = 0; i < recipe->animation_count; i++)
+        if (strcmp(recipe->animations[i].action, action) == 0)
+            return true;
+    return false;
+}
+
+/* One list */
+
+typedef struct {
+    const Animation *animation;
+    size_t count;  /* of steps; the animation's pictures are spread over them */
+    bool advances; /* they are drawn on the spot, and are to cross a hex */
+} Steps;
+
+/* Half a pace lies before the first step, and half after the last. */
+static int advance_at(size_t step, size_t count)
+{
+    return (int)lround(HEX_WIDTH * ((double)step + 0.5) / (double)count);
+}
+
+static Picture *picture_at_step(void *context, size_t step, Error *error)
+{
+    const Steps *steps = context;
+    const Picture *given =
+        animation_picture(steps->animation, step * steps->animation->count / steps->count, error);
+    if (!given)
+        return NULL;
+    Picture *placed = NEW(Picture);
+    *placed = *given;
+    object_adopt(placed, given);
+    placed->box.x += steps->advances ? advance_at(step, steps->count) : 0;
+    return placed;
+}
+
+static bool give_steps(Workshop *shop, const char *action, Steps steps, FrameUse use, Error *error)
+{
+    const Animation *animation = steps.animation;
+    StepOutcome outcomes[FRM_LIST_SIZE] = {0};
+    PictureList list = {.name = name_format("%s/%s", animation->action, animation->orientation),
+                        .count = steps.count,
+                        .picture = picture_at_step,
+                        .context = &steps,
+                        .frame_use = use,
+                        .outcomes = outcomes};
+    if (tree_find_animation(shop->tree, shop->recipe->id, action, animation->orientation,
+                            &list.folder, error) != FOUND)
+        return FAIL_IN(error, "%s", list.name);
+    size_t warning_count = shop->save->warning_count;
+    if (!save_picture_lists(shop->tree, &(PictureLists){&list, .count = 1}, shop->save, error))
+        return false;
+    /* What is wrong with these pictures has been said of the list that they were given for. */
+    if (animation->original || strcmp(action, animation->action) != 0)
+        shop->save->warning_count = warning_count;
+    for (size_t step = 0; step < steps.count; step++)
+        shop->has_new_frames |= outcomes[step].fate == STEP_ADDED;
+    return true;
+}
+
+static bool count_steps(const Workshop *shop, const char *action, const char *orientation,
+                        size_t *count, Error *error)
+{
+    Frm frm;
+    if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
+        return false;
+    *count = frm_used(&frm, list_named(action, orientation));
+    return true;
+}
+
+/* Filling in. A copy can be repainted later without touching what it was copied from. */
+
+static bool fill_if_empty(Workshop *shop, const char *action, const char *orientation, FrameUse use,
+                          Error *error)
+{
+    size_t count;
+    if (!count_steps(shop, action, orientation, &count, error))
+        return false;
+    const Animation *filled =
+        count ? NULL : recipe_fill(shop->recipe, &fill_rules, action, orientation);
+    if (!filled)
+        return true;
+    SCOPED Sprite *sprite =
+        tree_sprite_latest(shop->tree, (SpriteName){.file = shop->species.icn}, error);
+    if (!sprite)
+        return false;
+    Steps steps = {filled, .count = MIN(filled->count, FRM_LIST_SIZE)};
+    if (!shop->has_new_frames || sprite->frame_count + steps.count > PLAYABLE_FRAMES)
+        use = FRAMES_UNPAINTED;
+    return give_steps(shop, action, steps, use, error);
+}
+
+static bool fill_action(Workshop *shop, const char *action, Error *error)
+{
+    for (const char *const *direction = heroes2_directions; *direction; direction++)
+        if (list_named(action, *direction) &&
+            !fill_if_empty(shop, action, *direction, FRAMES_COPIED, error))
+            return false;
+    return true;
+}
+
+/* The game may pick any fidget up to the last. One that is filled in shows the very frames that the
+ * creature stands in, so that it stays unseen when they are repainted. */
+static bool fill_fidgets(Workshop *shop, Error *error)
+{
+    bool is_needed = false;
+    for (int number = FRM_FIDGETS; number >= 1; number--) {
+        Name action = name_format("fidget-%d", number);
+        is_needed |= gives_action(shop->recipe, action) ||
+                     (number == 1 && !shop->recipe->creature && !shop->like);
+        size_t count;
+        if (!count_steps(shop, action, "forward", &count, error))
+            return false;
+        if (count || !is_needed)
+            continue;
+        Frm frm;
+        if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
+            return false;
+        const FrmField *list = list_named(action, "forward");
+        frm_set(&frm, list - 1, 0, 1);
+        frm_set(&frm, list, 0, frm_get(&frm, list_named("standing", "forward"), 0));
+        if (!put_frm(shop->save, shop->species.frm, &frm, error))
+            return false;
+        recipe_note(shop->recipe, "filled in %s from standing", action);
+    }
+    return true;
+}
+
+/* Walking */
+
+static const char *const whole_moves[] = {"main-move", "full-move"};
+
+static bool is_in_folder(const Recipe *recipe, const char *action)
+{
+    const Item *body = recipe->folder ? item_find(recipe->folder, "default") : NULL;
+    return body && item_find(body, action);
+}
+
+/* The pieces that led into the old stride and out of it do not fit a new one. */
+static void drop_other_pieces(const Workshop *shop, Frm *frm)
+{
+    static const char *const pieces[] = {"start-move", "sub-start-move", "sub-end-move",
+                                         "end-move"};
+    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+        const FrmField *list = list_named(pieces[i], "forward");
+        if (!frm_used(frm, list) || is_in_folder(shop->recipe, pieces[i]))
+            continue;
+        frm_set(frm, list - 1, 0, 0);
+        recipe_note(shop->recipe, "%s is emptied, since the stride crosses the whole hex",
+                    pieces[i]);
+    }
+}
+
+/* A flyer is moved by the game, and keeps its take-off and landing. */
+static bool set_advances(Workshop *shop, Error *error)
+{
+    if (shop->species.flies)
+        return true;
+    Frm frm;
+    if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(whole_moves); i++) {
+        const FrmField *list = list_named(whole_moves[i], "forward");
+        for (size_t step = 0, count = frm_used(&frm, list); step < count; step++)
+            frm_set(&frm, frm_advances(list), step, advance_at(step, count));
+    }
+    drop_other_pieces(shop, &frm);
+    return put_frm(shop->save, shop->species.frm, &frm, error);
+}
+
+static bool give_stride(Workshop *shop, const Animation *walk, Error *error)
+{
+    Steps steps = {walk, walk->count, .advances = !shop->species.flies};
+    if (walk->original)
+        steps.count = MAX(steps.count, GLIDING_STEPS);
+    if (steps.count > FRM_LIST_SIZE)
+        return FAIL(error, EINVAL,
+                    "%s: it has %zu pictures, and a stride has at most %d. The walk that an export "
+                    "shows is put together from main-move and its like; edit those, or give one "
+                    "stride that is drawn on the spot",
+                    walk->path, steps.count, FRM_LIST_SIZE);
+    for (size_t i = 0; i < COUNT_OF(whole_moves); i++)
+        if (!give_steps(shop, whole_moves[i], steps, FRAMES_UNPAINTED, error))
+            return false;
+    return set_advances(shop, error);
+}
+
+/* Pictures that are given as a move have their advance drawn in. */
+static bool complete_moves(Workshop *shop, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(whole_moves); i++)
+        if (!fill_if_empty(shop, whole_moves[i], "forward", FRAMES_UNPAINTED, error))
+            return false;
+    return shop->like || set_advances(shop, error);
+}
+
+static bool give_walk(Workshop *shop, Error *error)
+{
+    Recipe *recipe = shop->recipe;
+    const Animation *walk = recipe_animation(recipe, "walk", "forward");
+    if (recipe->creature)
+        return !walk || give_stride(shop, walk, error);
+    if (gives_action(recipe, "main-move") || (!walk && gives_action(recipe, "full-move"))) {
+        if (walk)
+            recipe_note(recipe, "walk is passed over, since main-move is given");
+        return complete_moves(shop, error);
+    }
+    if (!walk && !shop->like)
+        walk = recipe_fill(recipe, &fill_rules, "walk", "forward");
+    return !walk || give_stride(shop, walk, error);
+}
+
+/* The whole creature */
+
+bool start_body(Workshop *shop, Error *error)
+{
+    const Animation *standing = recipe_fill(shop->recipe, &fill_rules, "standing", "forward");
+    SCOPED const Picture *picture = animation_picture(standing, 0, error);
+    Cel cel = {.sprite.file = shop->species.icn};
+    if (!picture || (!store_version(shop->tree->store, cel.sprite.file) &&
+                     !save_put(shop->save, cel.sprite.file, icn_blank(), error)))
+        return false;
+    SCOPED Sprite *sprite = tree_sprite_latest(shop->tree, cel.sprite, error);
+    SCOPED Painting *painting = sprite ? match_new_frame(shop->tree, cel, picture, error) : NULL;
+    if (!painting)
+        return FAIL_IN(error, "%s", standing->path);
+    const PaintedCel *painted = painting->cels;
+    if (rect_is_empty(bitmap_visible_bounds(painted->now)))
+        return FAIL(error, EINVAL, "%s: its first picture is blank, and it is to stand in that one",
+                    standing->path);
+    painting_report(painting, shop->save);
+    SCOPED Bitmap *pose =
+        painted->has_own_indices ? hold(painted->now) : icn_outlined(painted->now);
+    SCOPED Bitmap *nothing = bitmap_new((Rect){0}, NULL);
+    SCOPED Blob *patch = blob_new();
+    /* The game draws frame 0 where it means nothing. */
+    size_t frame = MAX(sprite->frame_count, 1);
+    if (!sprite->frame_count)
+        patch_set_frame(patch, 0, nothing);
+    if (frame >= PLAYABLE_FRAMES)
+        return FAIL(error, EINVAL, "%s is full; give the creature a frm.ini", cel.sprite.file);
+    if (!rect_check(pose->box, error))
+        return FAIL_IN(error, "%s", standing->path);
+    patch_set_frame(patch, frame, pose);
+    Frm frm = {0};
+    const FrmField *list = list_named("standing", "forward");
+    frm_set(&frm, list - 1, 0, 1);
+    frm_set(&frm, list, 0, (double)frame);
+    shop->has_new_frames = true;
+    return save_patch(shop->tree, shop->save, cel.sprite, patch, error) &&
+           put_frm(shop->save, shop->species.frm, &frm, error);
+}
+
+bool give_animations(Workshop *shop, Error *error)
+{
+    static const char *const needed[] = {"standing", "wince", "dying", "melee-attack"};
+    Recipe *recipe = shop->recipe;
+    Animation *first = recipe->animations, *end = first ? first + recipe->animation_count : NULL;
+    for (Animation *given = first; given != end; given++) {
+        given->is_taken = true;
+        if (list_named(given->action, given->orientation) &&
+            !give_steps(shop, given->action, (Steps){given, .count = given->count},
+                        FRAMES_UNPAINTED, error))
+            return false;
+    }
+    if (!give_walk(shop, error) || !fill_fidgets(shop, error))
+        return false;
+    for (size_t i = 0; !recipe->creature && i < COUNT_OF(needed); i++)
+        if (!fill_action(shop, needed[i], error))
+            return false;
+    for (const Animation *given = first; given != end; given++)
+        if (!fill_action(shop, given->action, error))
+            return false;
+    return true;
+}

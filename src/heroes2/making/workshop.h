@@ -1,0 +1,57 @@
+/* What the steps of making one creature share. */
+#pragma once
+
+#include "heroes2/creature/creatures.h"
+
+#include "creaturefs/import/recipe.h"
+
+typedef struct {
+    Tree *tree; /* of the working copies */
+    Recipe *recipe;
+    Save *save;
+    const SpeciesTable *table; /* as it was before */
+    Species species;
+    const Species *like; /* or NULL */
+    bool has_new_frames;
+} Workshop;
+
+/* new_names.c */
+
+/* Judges the id, and gives the creature its number and the names of its files. `is_known` is set if
+ * the game's table has a row for it already, which then stands. */
+bool name_species(Workshop *shop, bool *is_known, Error *error);
+bool check_new_id(const char *id, Error *error);
+/* A name for a missile of its own. */
+Name name_missile(const Workshop *shop, Error *error);
+
+/* animations.c */
+
+bool gives_action(const Recipe *recipe, const char *action);
+/* For a creature with no ICN yet: a first frame, which decides that later ones get outlines. */
+bool start_body(Workshop *shop, Error *error);
+/* Stores the recipe's animations, and fills in what the game needs besides. */
+bool give_animations(Workshop *shop, Error *error);
+
+/* timings.c */
+
+/* A hold on the frame that it stands in. */
+Bitmap *standing_pose(const Workshop *shop, Error *error);
+/* Gives usable values to the FRM's fields that the recipe's animations need, and that are 0. */
+bool set_timings(Workshop *shop, Error *error);
+
+/* missile.c */
+
+/* Whether an orientation is "forward", or one such as "up-27" and "down-90". */
+bool missile_angle(const char *orientation, double *angle);
+/* Makes the species' missile, and the FRM's angles, from the recipe's. */
+bool make_missile(Workshop *shop, Error *error);
+
+/* icons.c */
+
+bool make_portrait_and_icons(Workshop *shop, Error *error);
+
+/* element.c. These do nothing where there is no creatures.xml. */
+
+bool add_element(Workshop *shop, Error *error);
+/* Brings an element up to date with how the species shoots. */
+bool arm_element(Workshop *shop, const Species *was, Error *error);
