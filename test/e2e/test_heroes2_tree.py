@@ -45,6 +45,7 @@ def test_a_creature_folder(game, mount):
         "wince-return",
     ]
     assert names(served / "tusk-brute/default/melee-attack") == [
+        "animation.aseprite",
         "down",
         "down.gif",
         "forward",
@@ -197,7 +198,7 @@ def test_creatures_xml_can_be_edited(game, mount):
     assert "Old Tusk" in (game / "DATA/creatures.xml").read_text()
     assert "old-tusk" in names(served.point) and not (served / "tusk-brute").exists()
     assert sh("sed -i 's|</creatures>||' CREATURES.XML", served / "_files").returncode != 0
-    assert "CREATURES.XML:11: no element found" in (served / "_files/CREATURES.XML.error.txt").read_text()
+    assert "CREATURES.XML:17: no element found" in (served / "_files/CREATURES.XML.error.txt").read_text()
 
 
 def test_an_id_follows_its_creature_to_a_new_name(game, mount):

@@ -18,11 +18,26 @@ static void check_names(Bytes input)
         abort();
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+/* A table that is given one more element is still a table, and has that element. */
+static void check_table(Bytes input)
 {
     Error error;
+    SCOPED SpeciesTable *table = creatures_xml_parse(input, &error);
+    if (!table)
+        return;
+    const XmlElement *root = table->xml->root;
+    SCOPED XmlElement *element = xml_new("creature");
+    xml_set(element, "name-singular", "<\"&\n");
+    SCOPED Blob *longer = xml_splice(input, root, NULL, element, &error);
+    SCOPED SpeciesTable *again = longer ? creatures_xml_parse(bytes_of(longer), &error) : NULL;
+    if (longer && (!again || again->xml->root->child_count != root->child_count + 1))
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
     Bytes input = {data, size};
-    drop(creatures_xml_parse(input, &error));
+    check_table(input);
     check_names(input);
     return 0;
 }
