@@ -18,7 +18,7 @@ class Layer:
 
 @dataclass
 class Drawing:
-    """`tags` has the frames of each name, or of None for those in no tag. A frame is a cel, or a list of one a layer."""
+    """`tags` has the frames of each name, or of None for those in no tag. A frame is a cel, or one a layer."""
     size: tuple
     palette: list
     tags: dict
@@ -94,7 +94,8 @@ def pack(drawing):
     for name, run in drawing.tags.items():
         if name is not None:
             tags.append(struct.pack("<HH13x", len(frames), len(frames) + len(run) - 1) + text(name.rstrip()))
-        frames += [(frame if isinstance(frame, list) else [frame], drawing.milliseconds.get(name, 100)) for frame in run]
+        milliseconds = drawing.milliseconds.get(name, 100)
+        frames += [(frame if isinstance(frame, list) else [frame], milliseconds) for frame in run]
     colours = b"".join(struct.pack("2x4B", *colour) for colour in drawing.palette)
     chunks = [(PALETTE, struct.pack("<III8x", len(drawing.palette), 0, len(drawing.palette) - 1) + colours),
               (TAGS, struct.pack("<H8x", len(tags)) + b"".join(tags))]

@@ -377,7 +377,8 @@ def test_gimp_copies_a_cell_to_the_end_of_a_sheet(game, mount, tmp_path, convert
     served, old = mount(game), brute_frames(game)
     path = served / BRUTE / "dying/sheet.png"
     side = Image.open(path).height
-    script = f"""(let* ((image (car (gimp-file-load 1 "{path}" "sheet"))) (layer (car (gimp-image-get-active-layer image))))
+    script = f"""(let* ((image (car (gimp-file-load 1 "{path}" "sheet")))
+                        (layer (car (gimp-image-get-active-layer image))))
         {convert} (gimp-image-resize image {7 * side} {side} 0 0) (gimp-layer-resize-to-image-size layer)
         (gimp-image-select-rectangle image 2 {2 * side} 0 {side} {side}) (gimp-edit-copy layer)
         (let ((pasted (car (gimp-edit-paste layer 1))))

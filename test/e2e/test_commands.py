@@ -170,7 +170,8 @@ def test_export_is_the_tree(game, mount, tmp_path):
     run("export", game, tmp_path / "out")
     run("export", game, tmp_path / "out")
     served = mount(game)
-    assert sh(f"diff -r --no-dereference -x _files -x _log.txt -x '*.aseprite' out {served.point}", tmp_path).returncode == 0
+    left_out = "-x _files -x _log.txt -x animation.aseprite"
+    assert sh(f"diff -r --no-dereference {left_out} out {served.point}", tmp_path).returncode == 0
     assert os.readlink(tmp_path / "out/tusk-brute/_sprites/BRUTE.ICN") == "../../_sprites/BRUTE.ICN"
     assert names(tmp_path / "out") == ["_sprites", *CREATURES]
 
