@@ -1,23 +1,26 @@
 #include "internal.h"
 
 #include "creaturefs/base/hash.h"
+#include "creaturefs/base/limits.h"
 #include "creaturefs/base/log.h"
 #include "creaturefs/image/picture_file.h"
 #include "creaturefs/tree/burst.h"
 
+#define LARGEST_REHEARSAL (16 * MEBIBYTE)
+
 /* An object: what the saves of the running burst have done. */
 typedef struct Burst {
-    Tree *before;   /* what was shown before them */
-    Map *edited;    /* the paths whose save changed something, by their hash */
-    Map *editors;   /* the processes that made those saves */
-    Drafts *drafts; /* NULL if there are none */
+    Tree *before; /* what was shown before them */
+    Map *edited;  /* the paths whose save changed something, by their hash */
+    Map *editors; /* the processes that made those saves */
+    Refit *refit; /* NULL unless a new sprite file has got pictures */
 } Burst;
 
-static void drop_drafts(void *object)
+static void drop_refit(void *object)
 {
     Burst *burst = object;
-    drop(burst->drafts);
-    burst->drafts = NULL;
+    drop(burst->refit);
+    burst->refit = NULL;
 }
 
 /* Logs what the burst, which has ended, made go wrong in the game. Its saves are judged together,
@@ -46,7 +49,7 @@ static Burst *running_burst(Tree *tree)
     if (!before)
         return NULL;
     Burst *burst = tree->burst = NEW(Burst);
-    object_on_destroy(burst, drop_drafts);
+    object_on_destroy(burst, drop_refit);
     burst->before = object_adopt(burst, tree_view(tree, before, tree->latest));
     burst->edited = object_adopt(burst, map_new());
     burst->editors = object_adopt(burst, map_new());
@@ -213,40 +216,83 @@ Answer tree_find_before_burst(Tree *tree, const char *path, Node *found, Error *
     return answer == FOUND && found->kind->type != NODE_FILE ? ABSENT : answer;
 }
 
+/* An object: the outcome of a rehearsal. A file is judged when its last byte is written and saved
+ * when it is closed, and matching a picture twice would be most of that work. */
+typedef struct Rehearsal {
+    uint64_t situation;
+    const Blob *content;
+    SaveRequest outcome;
+    Change *change;
+} Rehearsal;
+
+/* A hash of all that a save's outcome depends on besides its content. */
+static uint64_t situation_of(Tree *tree, const SaveRequest *request, int process)
+{
+    uint64_t views = hash_mix(store_generation(tree->store), store_generation(tree->latest));
+    uint64_t save = hash_text(hash_mix((uint64_t)process, request->type), request->path);
+    return hash_pointer(hash_mix(views, save), store_before_burst(tree->store));
+}
+
+static void forget_rehearsal(Tree *tree)
+{
+    drop(tree->rehearsal);
+    tree->rehearsal = NULL;
+}
+
 bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error)
 {
+    forget_rehearsal(tree);
     SCOPED Change *change = judge(tree, request, process, error);
+    if (change && request->content.size <= LARGEST_REHEARSAL) {
+        Rehearsal *rehearsal = tree->rehearsal = NEW(Rehearsal);
+        *rehearsal = (Rehearsal){situation_of(tree, request, process),
+                                 object_adopt(rehearsal, blob_copy(request->content)), *request,
+                                 object_adopt(rehearsal, hold(change))};
+    }
     request->changed = false;
     return change != NULL;
 }
 
-/* After a failure the drafts stay as they were stored. */
-static void finish_drafts(Tree *tree)
+static Change *judge_unless_rehearsed(Tree *tree, SaveRequest *request, int process, Error *error)
 {
-    Burst *burst = running_burst(tree);
-    if (!burst || !burst->drafts)
-        return;
-    Error error;
-    if (!drafts_finish(burst->drafts, tree, &error))
-        log_line(LOG_WARNING, "a new palette stays fitted to its first pictures: %s", error.text);
-    drop_drafts(burst);
+    SCOPED Rehearsal *rehearsal = hold(tree->rehearsal);
+    forget_rehearsal(tree);
+    if (!rehearsal || rehearsal->situation != situation_of(tree, request, process) ||
+        !bytes_equal(bytes_of(rehearsal->content), request->content))
+        return judge(tree, request, process, error);
+    rehearsal->outcome.path = request->path;
+    rehearsal->outcome.content = request->content;
+    *request = rehearsal->outcome;
+    return hold(rehearsal->change);
 }
 
-static Change *judge_after_drafts(Tree *tree, SaveRequest *request, int process, Error *error)
+/* After a failure the new frames stay as they were stored. */
+static void finish_refit(Tree *tree)
 {
-    SCOPED Change *change = judge(tree, request, process, error);
-    const Drafts *drafts = tree->burst ? tree->burst->drafts : NULL;
-    if (!change || !request->changed || !drafts || !drafts_must_finish(drafts, request, change))
+    Burst *burst = running_burst(tree);
+    if (!burst || !burst->refit)
+        return;
+    Error error;
+    if (!refit_finish(burst->refit, tree, &error))
+        log_line(LOG_WARNING, "a new palette stays fitted to its first pictures: %s", error.text);
+    drop_refit(burst);
+}
+
+static Change *judge_after_refit(Tree *tree, SaveRequest *request, int process, Error *error)
+{
+    SCOPED Change *change = judge_unless_rehearsed(tree, request, process, error);
+    const Refit *refit = tree->burst ? tree->burst->refit : NULL;
+    if (!change || !request->changed || !refit || !refit_must_finish(refit, request, change))
         return hold(change);
-    finish_drafts(tree);
+    finish_refit(tree);
     return judge(tree, request, process, error);
 }
 
-static void keep_draft(Burst *burst, const SaveRequest *request)
+static void keep_for_refit(Burst *burst, const SaveRequest *request)
 {
-    if (!burst->drafts)
-        burst->drafts = drafts_new();
-    drafts_add(burst->drafts, request);
+    if (!burst->refit)
+        burst->refit = refit_new();
+    refit_add(burst->refit, request);
 }
 
 /* The mount shows such a file as it was saved only for a while. */
@@ -263,15 +309,15 @@ static bool keep_file(Tree *tree, const SaveRequest *request, Error *error)
 
 bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error)
 {
-    SCOPED Change *change = judge_after_drafts(tree, request, process, error);
+    SCOPED Change *change = judge_after_refit(tree, request, process, error);
     if (!change || (request->is_worth_keeping && !keep_file(tree, request, error)))
         return false;
     if (!request->changed) {
         change_log_warnings(change);
         return true;
     }
-    bool is_kept = is_draft(tree->burst ? tree->burst->drafts : NULL, tree, request);
-    /* A draft is warned of once it has its final colours. */
+    bool is_kept = refit_wants(tree->burst ? tree->burst->refit : NULL, tree, request);
+    /* A picture that will be refitted is warned of once it has its final colours. */
     if (is_kept)
         change->warning_count = 0;
     CommitMode mode = is_picture(request) ? COMMIT_IN_BATCH : COMMIT_IN_BURST;
@@ -284,14 +330,15 @@ bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error)
         map_put(burst->edited, hash_text(0, request->path), burst);
         map_put(burst->editors, (uint64_t)process, burst);
         if (is_kept)
-            keep_draft(burst, request);
+            keep_for_refit(burst, request);
     }
     return true;
 }
 
 bool tree_end_burst(Tree *tree, Error *error)
 {
-    finish_drafts(tree);
+    forget_rehearsal(tree);
+    finish_refit(tree);
     bool is_stored = store_end_burst(tree->store, error);
     close_burst(tree);
     return is_stored;

@@ -61,17 +61,17 @@ extern const NodeKind sequence_ini_file;
 void list_sprite_palette(const Sprite *sprite, Key key, Listing *listing);
 bool list_creature_palette(Tree *tree, const Key *key, Listing *listing, Error *error);
 
-/* drafts.c: the pictures with which a batch fills new sprite files. */
-typedef struct Drafts Drafts;
+/* refit.c: the pictures with which a batch fills new sprite files. */
+typedef struct Refit Refit;
 
-Drafts *drafts_new(void);
-/* For a save that has been judged, and is not stored yet. `drafts` may be NULL. */
-bool is_draft(const Drafts *drafts, Tree *tree, const SaveRequest *request);
-void drafts_add(Drafts *drafts, const SaveRequest *request);
+Refit *refit_new(void);
+/* For a save that has been judged, and is not stored yet. `refit` may be NULL. */
+bool refit_wants(const Refit *refit, Tree *tree, const SaveRequest *request);
+void refit_add(Refit *refit, const SaveRequest *request);
 /* Whether such a save ends the batch, or must build on the finished files. */
-bool drafts_must_finish(const Drafts *drafts, const SaveRequest *request, const Change *change);
+bool refit_must_finish(const Refit *refit, const SaveRequest *request, const Change *change);
 /* Makes their files anew with fitted palettes, as one more save of the batch. */
-bool drafts_finish(const Drafts *drafts, Tree *tree, Error *error);
+bool refit_finish(const Refit *refit, Tree *tree, Error *error);
 
 /* sprite_ini.c */
 void list_sprite_ini(const Sprite *sprite, Key key, Listing *listing);

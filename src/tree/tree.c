@@ -11,6 +11,7 @@
 static void destroy(void *object)
 {
     Tree *tree = object;
+    drop(tree->rehearsal);
     drop(tree->burst);
     drop(tree->catalogue);
     drop(tree->spare_catalogue);

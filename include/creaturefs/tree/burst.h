@@ -15,7 +15,7 @@ bool tree_save(Tree *tree, SaveRequest *request, int process, Error *error);
 /* FOUND for a file that was there before the burst. It can still be saved, though an earlier save
  * may have shortened its animation. */
 Answer tree_find_before_burst(Tree *tree, const char *path, Node *found, Error *error);
-/* Only judges the content. */
+/* Only judges the content. A save of the same content straight afterwards uses the result. */
 bool tree_rehearse(Tree *tree, SaveRequest *request, int process, Error *error);
 /* Shows the batch's pictures, repacks them, and logs what the burst made go wrong in the game. */
 bool tree_end_burst(Tree *tree, Error *error);

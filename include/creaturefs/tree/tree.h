@@ -15,6 +15,7 @@ struct Tree {
     Catalogue *spare_catalogue; /* the last that another view of this origin built */
     Map *canvases;
     struct Burst *burst;
+    struct Rehearsal *rehearsal;
 };
 
 Tree *tree_open(const Game *game, const StoreOptions *options, Error *error);

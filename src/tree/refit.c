@@ -1,5 +1,5 @@
 /* A new sprite file's palette is fitted to all the pictures of the batch that fills it. Each has to
- * be stored as it arrives, so those are drafts, and the batch's last save makes the file anew. */
+ * be stored as it arrives, so they are kept, and the batch's last save makes the file anew. */
 #include "internal.h"
 
 #include "creaturefs/base/limits.h"
@@ -13,33 +13,33 @@ typedef struct {
     uint32_t frame;
     const char *path;
     const Blob *content;
-} Draft;
+} NewFrame;
 
-struct Drafts {
-    Draft **list; /* in the order of their saves */
+struct Refit {
+    NewFrame **list; /* in the order of their saves */
     size_t count;
     size_t size;
 };
 
-Drafts *drafts_new(void)
+Refit *refit_new(void)
 {
-    return NEW(Drafts);
+    return NEW(Refit);
 }
 
-static bool has_file(const Drafts *drafts, Name file)
+static bool has_file(const Refit *refit, Name file)
 {
-    for (size_t i = drafts ? drafts->count : 0; i--;)
-        if (drafts->list[i]->file == file)
+    for (size_t i = refit ? refit->count : 0; i--;)
+        if (refit->list[i]->file == file)
             return true;
     return false;
 }
 
-bool is_draft(const Drafts *drafts, Tree *tree, const SaveRequest *request)
+bool refit_wants(const Refit *refit, Tree *tree, const SaveRequest *request)
 {
     SpriteName name = {.file = request->node.key.subject};
     if (request->node.kind != &new_frame_file)
         return false;
-    if (has_file(drafts, name.file))
+    if (has_file(refit, name.file))
         return true;
     Error stays_as_stored;
     SCOPED Sprite *shown = tree_sprite(tree, name, &stays_as_stored);
@@ -47,25 +47,25 @@ bool is_draft(const Drafts *drafts, Tree *tree, const SaveRequest *request)
     return shown && latest && shown->palette_is_stock && latest->palette_is_stock;
 }
 
-void drafts_add(Drafts *drafts, const SaveRequest *request)
+void refit_add(Refit *refit, const SaveRequest *request)
 {
-    Draft *draft = NEW(Draft);
-    *draft = (Draft){request->node.key.subject, request->node.index,
-                     object_adopt(draft, text_format("%s", request->path)),
-                     object_adopt(draft, blob_copy(request->content))};
-    APPEND(drafts, drafts->list, drafts->count) = object_adopt(drafts, draft);
-    drafts->size += request->content.size;
+    NewFrame *frame = NEW(NewFrame);
+    *frame = (NewFrame){request->node.key.subject, request->node.index,
+                        object_adopt(frame, text_format("%s", request->path)),
+                        object_adopt(frame, blob_copy(request->content))};
+    APPEND(refit, refit->list, refit->count) = object_adopt(refit, frame);
+    refit->size += request->content.size;
 }
 
-bool drafts_must_finish(const Drafts *drafts, const SaveRequest *request, const Change *change)
+bool refit_must_finish(const Refit *refit, const SaveRequest *request, const Change *change)
 {
     if (request->node.kind == &new_frame_file)
-        return drafts->size > LIMIT_RESOURCE;
+        return refit->size > LIMIT_RESOURCE;
     if (!request->node.kind || request->node.kind->style != SAVED_AS_PICTURE)
         return true;
     SCOPED Strings *written = store_written(change->working->store);
     for (size_t i = 0; i < written->count; i++)
-        if (has_file(drafts, written->items[i]))
+        if (has_file(refit, written->items[i]))
             return true;
     return false;
 }
@@ -83,19 +83,19 @@ static Histogram *histogram_for(Tree *tree, Map *histograms, Name file, Error *e
     return map_get(histograms, key);
 }
 
-static bool count_colours(Tree *tree, const Draft *draft, Map *histograms, Error *error)
+static bool count_colours(Tree *tree, const NewFrame *frame, Map *histograms, Error *error)
 {
-    Histogram *histogram = histogram_for(tree, histograms, draft->file, error);
+    Histogram *histogram = histogram_for(tree, histograms, frame->file, error);
     if (!histogram)
         return false;
-    SCOPED Picture *picture = picture_read(bytes_of(draft->content), error);
+    SCOPED Picture *picture = picture_read(bytes_of(frame->content), error);
     if (picture)
         histogram_add(histogram, picture);
     return picture != NULL;
 }
 
 typedef struct {
-    const Draft *draft;
+    const NewFrame *frame;
     Map *histograms, *restarted;
 } Redraw;
 
@@ -113,11 +113,11 @@ static bool restart(Save *save, Name file, Map *histograms, Error *error)
 static bool redraw(Save *save, void *context, Error *error)
 {
     const Redraw *job = context;
-    Cel cel = {.sprite.file = job->draft->file, .frame = job->draft->frame};
+    Cel cel = {.sprite.file = job->frame->file, .frame = job->frame->frame};
     if (!map_get(job->restarted, key_of(cel.sprite.file)) &&
         !restart(save, cel.sprite.file, job->histograms, error))
         return false;
-    map_put(job->restarted, key_of(cel.sprite.file), job->draft);
+    map_put(job->restarted, key_of(cel.sprite.file), job->frame);
     SCOPED Picture *picture = picture_read(save->content, error);
     if (!picture)
         return false;
@@ -125,21 +125,21 @@ static bool redraw(Save *save, void *context, Error *error)
     return painting && put_painting(save->shown, painting, save, error);
 }
 
-bool drafts_finish(const Drafts *drafts, Tree *tree, Error *error)
+bool refit_finish(const Refit *refit, Tree *tree, Error *error)
 {
-    if (!drafts->count || !store_in_batch(tree->store))
+    if (!refit->count || !store_in_batch(tree->store))
         return true;
     SCOPED Map *histograms = map_new(), *restarted = map_new();
-    for (size_t i = 0; i < drafts->count; i++)
-        if (!count_colours(tree, drafts->list[i], histograms, error))
+    for (size_t i = 0; i < refit->count; i++)
+        if (!count_colours(tree, refit->list[i], histograms, error))
             return false;
     SCOPED Change *change = change_begin(tree);
-    for (size_t i = 0; i < drafts->count; i++) {
-        const Draft *draft = drafts->list[i];
-        SaveRequest request = {.path = draft->path, .content = bytes_of(draft->content)};
-        Redraw job = {draft, histograms, restarted};
+    for (size_t i = 0; i < refit->count; i++) {
+        const NewFrame *frame = refit->list[i];
+        SaveRequest request = {.path = frame->path, .content = bytes_of(frame->content)};
+        Redraw job = {frame, histograms, restarted};
         if (!change_edit(change, &request, redraw, &job, error))
             return false;
     }
-    return change_store(change, drafts->list[0]->path, COMMIT_IN_BATCH, error);
+    return change_store(change, refit->list[0]->path, COMMIT_IN_BATCH, error);
 }
