@@ -141,7 +141,7 @@ static const Game *game_of_folder(const char *folder, const char *source, Error 
     size_t most = 0;
     for (const KnownGame *known = known_games; known->game; known++) {
         size_t count = 0;
-        if (known->game->maker && !count_fitting(known->game, folder, &count, error))
+        if (!count_fitting(known->game, folder, &count, error))
             return NULL;
         if (count > most) {
             most = count;

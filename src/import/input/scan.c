@@ -119,7 +119,8 @@ static bool add_item(Item *folder, int descriptor, const struct dirent *entry, E
         return FAIL(error, EFBIG, "%s: it has more than %d files and folders; import it in parts",
                     scan->path, LIMIT_IMPORT_NAMES);
     SCOPED char *joined = path_join(folder->path, entry->d_name);
-    char *path = strcpy(object_alloc(scan, strlen(joined) + 1, 1), joined);
+    size_t size = strlen(joined) + 1;
+    char *path = memcpy(object_alloc(scan, size, 1), joined, size);
     Item item = {path_base(path), path, .scan = scan};
     unsigned type = entry->d_type;
     if (type == DT_DIR || type == DT_UNKNOWN) {
