@@ -53,13 +53,13 @@ static Tree *choose_base(const Run *run, Unit *unit, Error *error)
     uint64_t stamp;
     if (!unit->kind->stamp(unit, run->settled, &stamp, error))
         return NULL;
-    if (!unit->stamp)
-        return run->settled;
     bool has_moved = stamp != unit->stamp;
-    if (!has_moved && unit->kind->is_picture)
+    if (!has_moved && stamp && unit->kind->is_picture)
         return run->original;
     if (has_moved && unit->kind->compare(unit, run->settled, NULL, error) == FOUND)
         return NULL;
+    if (!unit->stamp)
+        return run->settled;
     Trial then = unit_try(unit, run->original, true);
     if (says_nothing(then))
         return NULL;

@@ -240,11 +240,18 @@ static void save_lists(Run *run, CreaturePlan *creature)
         if (unit->is_done)
             continue;
         Error error;
-        SCOPED Sequence *sequence = frames_sequence(unit, run->settled, NULL, &error);
+        Node folder;
+        SCOPED Sequence *sequence = frames_sequence(unit, run->settled, &folder, &error);
         if (!sequence && error_answer(&error) != ABSENT)
             run_refuse(run, unit, error.text);
-        else if (sequence && !sequence->why_read_only)
+        if (!sequence || sequence->why_read_only)
+            continue;
+        if (folder.sequence->find_tracks) {
             units_include(writable, unit);
+        } else {
+            unit->kind = &repaint_unit;
+            run_save(run, unit, SAVE_PART);
+        }
     }
     give_lists(run, writable);
 }
@@ -260,12 +267,15 @@ static bool can_be_made(Run *run, const Unit *unit)
 static bool judge_read_only(Run *run, Unit *unit, const Sequence *sequence)
 {
     Error error;
+    unit->is_done = true;
+    /* One that the import itself has brought about is only drawn from other files. */
+    if (!unit->stamp && !can_be_made(run, unit))
+        return false;
     Answer answer = frames_compare(unit, run->settled, NULL, &error);
     if (answer != FOUND && answer != UNREADABLE)
         answer = frames_look_served(unit, run->original, &error);
     if (answer != FOUND && answer != UNREADABLE && run->settled != run->original)
         answer = frames_look_served(unit, run->settled, &error);
-    unit->is_done = true;
     if (answer == FOUND)
         return false;
     if (answer == UNREADABLE || !can_be_made(run, unit)) {

@@ -4,6 +4,7 @@
 #include "infinity/format/cre.h"
 #include "infinity/format/ids.h"
 #include "infinity/format/itm.h"
+#include "infinity/format/plt.h"
 #include "infinity/format/pvrz.h"
 #include "infinity/format/table.h"
 #include "infinity/making/forecasts.h"
@@ -93,7 +94,7 @@ static bool check_png(Tree *tree, Name name, const Blob *content, Error *error)
 
 const ResourceType infinity_types[] = {
     {"BAM", .is_sprite = true, .blank = infinity_blank_bam, .forecast = infinity_forecast_bam},
-    {"PLT", .is_sprite = true, .check = check_plt},
+    {"PLT", .is_sprite = true, .check = check_plt, .blank_of_size = plt_blank},
     {"BMP", .check = check_bmp},
     {"IDS", .check = check_ids},
     {"INI", .check = check_ini},

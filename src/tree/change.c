@@ -37,6 +37,14 @@ void change_compare_with(Change *change, Tree *shown)
     change->shown = tree_view(shown, shown->store, change->working->store);
 }
 
+/* A save of a whole folder may have named a file in it already. */
+static char *behind_path(const char *path, const char *warning)
+{
+    if (path_is_within(warning, path))
+        return text_format("%s", warning);
+    return text_format("%s: %s", path, warning);
+}
+
 bool change_edit(Change *change, SaveRequest *request, ChangeEdit edit, void *context, Error *error)
 {
     Store *working = change->working->store;
@@ -58,7 +66,7 @@ bool change_edit(Change *change, SaveRequest *request, ChangeEdit edit, void *co
     store_forget_marks(working);
     for (size_t i = 0; (request->changed || save->has_remarks) && i < save->warning_count; i++)
         APPEND(change, change->warnings, change->warning_count) =
-            object_adopt(change, text_format("%s: %s", request->path, save->warnings[i]));
+            object_adopt(change, behind_path(request->path, save->warnings[i]));
     return true;
 }
 

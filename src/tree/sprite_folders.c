@@ -94,18 +94,30 @@ static Answer admit_frame(Tree *tree, const Node *node, const char *name, NodeTy
     return number >= shown->frame_count && number <= latest->frame_count ? FOUND : ABSENT;
 }
 
+static Blob *blank_sprite(const ResourceType *type, Bytes first_picture, Error *error)
+{
+    if (type->blank)
+        return type->blank();
+    if (!type->blank_of_size || !first_picture.size)
+        return FAIL_NULL(error, EPERM, "a %s cannot be started from nothing; copy one into _files",
+                         type->extension);
+    SCOPED Picture *picture = picture_read(first_picture, error);
+    if (!picture || !rect_check(picture->box, error))
+        return NULL;
+    return type->blank_of_size(picture->box.width, picture->box.height);
+}
+
+/* An import gives the folder's first picture as the content. */
 static bool start_sprite(Tree *tree, const Node *node, Save *save, Error *error)
 {
     Name name = node->key.subject;
     const ResourceType *type = resource_type(tree->game->types, name);
     if (store_version(tree->store, name))
         return FAIL(error, EEXIST, "it is there already");
-    if (!type->blank)
-        return FAIL(error, EPERM, "a %s cannot be started from nothing; copy one into _files",
-                    type->extension);
     if (tree->game->check_name && !tree->game->check_name(name, error))
         return false;
-    return save_put(save, name, type->blank(), error);
+    Blob *blank = blank_sprite(type, save->content, error);
+    return blank && save_put(save, name, blank, error);
 }
 
 static const NodeKind sprite_folder = {NODE_FOLDER, list_sprite, .admit = admit_frame,

@@ -255,6 +255,18 @@ def test_a_new_sprite_gets_a_fitted_palette(tmp_path):
     assert_settled(tmp_path / "art", tmp_path / "mods/orb")
 
 
+def test_a_paper_doll_is_repainted_and_rebuilt(demo, tmp_path):
+    source, doll = demo("infinity"), "ranger-cefr1/default/inventory/front/000.png"
+    run("export", "--only", doll, "--only", "_sprites/CEFR1INV.PLT", source, tmp_path / "art")
+    expected = pixels(tmp_path / "art" / doll)
+    repaint(tmp_path / "art" / doll, {min(expected): (0, 0, 0, 0)})
+    del expected[min(expected)]
+    assert run("import", tmp_path / "art", source).stdout == "changed CEFR1INV.PLT\n"
+    shutil.rmtree(tmp_path / "art/ranger-cefr1")
+    run("import", tmp_path / "art", tmp_path / "mod")
+    assert shown(fresh_export(tmp_path / "mod", tmp_path) / "_sprites/CEFR1INV.PLT") == [expected]
+
+
 # A mod that the game lacks
 
 @pytest.mark.parametrize("with_sprites", [True, False])

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const char *path; /* in the tree, with no link in it; errors begin with it */
     Bytes content;
-    NodeType type; /* NODE_FOLDER makes a folder, from no content */
+    NodeType type; /* NODE_FOLDER makes a folder */
     bool repeated; /* see Save */
     /* The outcome. */
     Node node;

@@ -14,6 +14,8 @@ typedef struct {
     bool (*check)(Tree *tree, Name name, const Blob *content, Error *error);
     /* A sprite file with no frames, for mkdir. NULL if none can be made. */
     Blob *(*blank)(void);
+    /* In its place, for a file that is one picture of a fixed size: a transparent one. */
+    Blob *(*blank_of_size)(int width, int height);
     /* Optional: as Game.forecast, for what depends on no creature. The resource exists. */
     bool (*forecast)(Tree *tree, Name name, Forecast *forecast, Error *error);
     const char *only_name; /* set if other files with its extension are no resources */

@@ -14,6 +14,8 @@ void lists_save(const Units *units, Attempt *attempt);
 
 /* sprite.c: a strip as the frames of a sprite file. */
 extern const UnitKind sprite_unit;
+/* The same for an animation whose number and order of steps are fixed, such as a paper doll. */
+extern const UnitKind repaint_unit;
 /* Makes the sprite file of the unit's folder, if the game lacks it. */
 void sprite_start(const Unit *unit, Attempt *attempt);
 /* Drops the frames past the strip's end. */

@@ -1,4 +1,5 @@
-/* A row of pictures as the frames of a sprite file. */
+/* Rows of pictures that are saved one by one: the frames of a sprite file, and the steps of an
+ * animation that takes no new list. */
 #include "frames.h"
 #include "kinds.h"
 
@@ -28,7 +29,8 @@ void sprite_start(const Unit *unit, Attempt *attempt)
     if (store_version(attempt->change->working->store, name_of_sprite(unit).file))
         return;
     Error error;
-    SaveRequest request = {.path = unit->path, .type = NODE_FOLDER};
+    SCOPED Blob *first = unit->strip->count ? item_read(unit->strip->files[0], &error) : NULL;
+    SaveRequest request = {unit->path, first ? bytes_of(first) : (Bytes){0}, .type = NODE_FOLDER};
     bool is_saved = change_save(attempt->change, &request, &error);
     attempt_note(attempt, &request, unit->item->path, is_saved ? NULL : &error);
 }
@@ -142,6 +144,22 @@ static void save_sprite(Unit *unit, Attempt *attempt)
 }
 
 const UnitKind sprite_unit = {frames_compare, frames_stamp, save_sprite, frames_refresh, true};
+
+static void save_steps(Unit *unit, Attempt *attempt)
+{
+    Error error;
+    SCOPED Sequence *sequence = frames_sequence(unit, attempt->change->shown, NULL, &error);
+    if (!sequence)
+        report_add(attempt->report, LOG_REFUSED, "%s: %s", unit->item->path, error.text);
+    else if (sequence->step_count != unit->strip->count || !unit->strip->files)
+        report_add(attempt->report, LOG_REFUSED,
+                   "%s: it has %zu pictures, but this animation always has %zu", unit->item->path,
+                   unit->strip->count, sequence->step_count);
+    else
+        save_frames(&(Pass){unit, .sequence = sequence}, attempt);
+}
+
+const UnitKind repaint_unit = {frames_compare, frames_stamp, save_steps, frames_refresh, true};
 
 static bool drop_last_frames(Save *save, void *context, Error *error)
 {

@@ -71,3 +71,14 @@ Blob *plt_write(const Plt *plt, const Bitmap *picture, Error *error)
     }
     return out;
 }
+
+Blob *plt_blank(int width, int height)
+{
+    Blob *out = blob_copy(bytes_of_text(PLT_SIGNATURE));
+    blob_resize(out, SIZES_AT);
+    blob_u32(out, (uint32_t)width);
+    blob_u32(out, (uint32_t)height);
+    for (size_t left = rect_area((Rect){0, 0, width, height}); left; left--)
+        blob_u16(out, PLT_TRANSPARENT);
+    return out;
+}

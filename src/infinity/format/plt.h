@@ -23,3 +23,5 @@ void plt_decode(const Plt *plt, Pixel *pixels);
 bool plt_check_picture(const Plt *plt, const Bitmap *picture, Error *error);
 /* The file with a new picture. Pixels that are as before keep their bytes. */
 Blob *plt_write(const Plt *plt, const Bitmap *picture, Error *error);
+/* All transparent. */
+Blob *plt_blank(int width, int height);
