@@ -130,11 +130,34 @@ static void create_all(Run *run)
 
 /* A creature's files */
 
+/* A file of a kind that the game takes in this folder was probably meant for it. */
+static void warn_if_meant(Run *run, const Unit *unit, const Node *folder)
+{
+    Error unknown;
+    SCOPED Listing *listing = tree_list(run->settled, folder, &unknown);
+    SCOPED Blob *names = blob_new();
+    for (size_t i = 0; listing && i < listing->count; i++) {
+        const Entry *entry = &listing->entries[i];
+        if (entry->node.kind->save && has_extension(entry->name, name_extension(unit->path)))
+            blob_printf(names, "%s%s", names->size ? ", " : "", entry->name);
+    }
+    if (names->size)
+        report_add(run->report, LOG_WARNING, "%s: it is passed over; the game has only %s there",
+                   unit->item->path, blob_text(names));
+}
+
 /* False for a file that means nothing to the game. */
 static bool enrol_file(Run *run, Unit *unit, Node *node)
 {
     Error error;
-    Answer answer = unit_find(unit, run->settled, node, &error);
+    Node folder;
+    SCOPED char *above = path_parent(unit->path);
+    Answer answer = unit_find(&(Unit){.path = strchr(unit->path, '/') ? above : "", unit->owner},
+                              run->settled, &folder, &error);
+    bool has_folder = answer == FOUND && folder.kind->type == NODE_FOLDER;
+    if (has_folder)
+        answer =
+            tree_find_target(run->settled, &folder, path_base(unit->path), NODE_FILE, node, &error);
     if (answer == UNREADABLE) {
         run_refuse(run, unit, error.text);
         return false;
@@ -142,10 +165,13 @@ static bool enrol_file(Run *run, Unit *unit, Node *node)
     const Maker *maker = run->original->game->maker;
     if (answer == ABSENT && maker && !strchr(unit->path, '/'))
         unit->format = format_of(maker->creature_formats, unit->item);
-    if (unit->format)
+    if (unit->format) {
         unit->kind = &format_unit;
-    else if (answer != FOUND || node->kind->type != NODE_FILE)
+    } else if (!has_folder || answer != FOUND) {
+        if (has_folder)
+            warn_if_meant(run, unit, &folder);
         return false;
+    }
     run_enrol(run, unit);
     return true;
 }

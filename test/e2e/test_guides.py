@@ -62,6 +62,19 @@ def added(folder, pristine, output):
     run("check", "--strict", folder / "games/infinity")
 
 
+def varied(folder, pristine, output):
+    old, new = (unpack_agg(archive_of(game / "heroes2")) for game in (pristine, folder / "games"))
+    assert [new[name] == old[name] for name in ("BRUTE.ICN", "BRUTEFRM.BIN")] == [True, True]
+    was, now = (pixels(folder / f"mnt/{name}-brute/default/standing/forward/000.png") for name in ("tusk", "frost"))
+    assert was.keys() == now.keys() and was != now and (folder / "games/infinity/override/micewk.bam").exists()
+
+
+def kept_in_git(folder, pristine, output):
+    assert output.count("changed DRAKE.ICN\nchanged DRAKEFRM.BIN\n") == 3
+    assert snapshot(folder / "their-games/heroes2") == snapshot(folder / "games/heroes2")
+    assert sh("git status --short", folder / "their-copy").stdout == ""
+
+
 def swapped(folder, pristine, output):
     assert snapshot(folder / "games/rift") != snapshot(pristine / "rift") and content(folder / "waving.glb").startswith(
         b"glTF"
@@ -99,16 +112,19 @@ OUTCOMES = {
     "Recolour a creature": recoloured,
     "Make a GIF, a video or a sprite sheet": filmed,
     "Add a creature": added,
+    "Make a variant": varied,
     "Swap a RIFT clip": swapped,
     "Change a clip in Blender": previewed,
     "Ship a mod": shipped,
     "Ship a mod with WeiDU": shipped_with_weidu,
+    "Keep a mod in git": kept_in_git,
     "Undo": undone,
 }
 
 
 def follow(commands, folder):
-    result = sh(f"set -e\n{commands}", folder)
+    author = {f"GIT_{role}_{part}": "test" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
+    result = sh(f"set -e\n{commands}", folder, **author)
     assert result.returncode == 0, result.stderr
     return result.stdout
 

@@ -406,6 +406,13 @@ def test_a_folder_with_nothing_for_the_game_is_warned_of(game, tmp_path):
     assert "nothing to import" in run("import", tmp_path / "photos", game).stderr
 
 
+def test_a_file_that_was_probably_meant_is_warned_of(game, tree):
+    shutil.copy(tree / "tusk-brute/frm.ini", tree / "tusk-brute/frm (copy).ini")
+    write_files(tree, {"tusk-brute/notes.txt": b"", "_files/BRUTE.ICN~": b""})
+    warnings = run("import", tree, game).stderr
+    assert "frm (copy).ini: it is passed over" in warnings and "BRUTE.ICN~" in warnings and "notes" not in warnings
+
+
 # Mounts and terminals
 
 def test_a_mounted_game_takes_it_even_from_the_folder_above_its_mount(game, mount, tmp_path):
