@@ -123,7 +123,8 @@ static bool make_stand_in(NewSource *source, const Game *game, const char *path,
 
 /* Telling its game */
 
-static bool count_fitting(const Game *game, const char *folder, size_t *count, Error *error)
+static bool count_fitting(const Game *game, const char *folder, size_t *count, Strings *faults,
+                          Error *error)
 {
     SCOPED NewSource *empty = source_new();
     if (!make_temporary_folder(empty, error))
@@ -132,26 +133,29 @@ static bool count_fitting(const Game *game, const char *folder, size_t *count, E
     Game unheard = *game;
     unheard.start = NULL; /* It would warn that the folder is empty. */
     SCOPED Tree *tree = tree_open(&unheard, &options, error);
-    return tree && import_count_fitting(tree, folder, count, error);
+    return tree && import_count_fitting(tree, folder, count, faults, error);
 }
 
 static const Game *game_of_folder(const char *folder, const char *source, Error *error)
 {
     const Game *best = NULL;
     size_t most = 0;
+    SCOPED Strings *faults = NEW(Strings);
     for (const KnownGame *known = known_games; known->game; known++) {
         size_t count = 0;
-        if (!count_fitting(known->game, folder, &count, error))
+        if (!count_fitting(known->game, folder, &count, faults, error))
             return NULL;
         if (count > most) {
             most = count;
             best = known->game;
         }
     }
-    return best ? best
-                : FAIL_NULL(error, ENOENT,
-                            "%s is no game, and nothing in %s tells of which one to make", source,
-                            folder);
+    if (best)
+        return best;
+    for (size_t i = 0; i < faults->count; i++)
+        log_line(LOG_REFUSED, "%s", faults->items[i]);
+    return FAIL_NULL(error, ENOENT, "%s is no game, and nothing in %s tells which one to make",
+                     source, folder);
 }
 
 static const Game *choose_game(const StoreOptions *options, const char *folder, Error *error)

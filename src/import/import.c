@@ -156,10 +156,12 @@ bool import_clone(Tree *tree, const char *old, const char *id, const char *name,
     return check_faults(run, error) && store(run, title, options, error);
 }
 
-static size_t count_placed(Tree *tree, const CreaturePlan *creature)
+static size_t count_placed(Tree *tree, const CreaturePlan *creature, Report *report)
 {
-    Error not_ours;
-    SCOPED Places *places = making_places(tree, creature->description, &not_ours);
+    Error error;
+    SCOPED Places *places = making_places(tree, creature->description, &error);
+    if (!places && tree->game->maker)
+        report_add(report, LOG_REFUSED, "%s: %s", creature->description->title, error.text);
     size_t count = 0;
     for (size_t i = 0; places && i < creature->lists->count; i++) {
         const Unit *unit = creature->lists->units[i];
@@ -168,17 +170,21 @@ static size_t count_placed(Tree *tree, const CreaturePlan *creature)
     return count;
 }
 
-bool import_count_fitting(Tree *tree, const char *folder, size_t *count, Error *error)
+bool import_count_fitting(Tree *tree, const char *folder, size_t *count, Strings *faults,
+                          Error *error)
 {
     SCOPED Progress *progress = progress_new(-1);
     SCOPED Item *top = scan_folder(folder, progress, error);
     if (!top)
         return false;
-    SCOPED Report *unheard = report_new();
-    SCOPED Plan *plan = plan_resources(tree, top, unheard);
+    SCOPED Report *report = report_new();
+    SCOPED Plan *plan = plan_resources(tree, top, report);
     plan_creatures(plan, tree);
     *count = plan->sprites->count + plan->resources->count;
     for (size_t i = 0; i < plan->creature_count; i++)
-        *count += count_placed(tree, plan->creatures[i]);
+        *count += count_placed(tree, plan->creatures[i], report);
+    for (size_t i = 0; tree->game->maker && i < report->count; i++)
+        APPEND(faults, faults->items, faults->count) = object_adopt(
+            faults, text_format("as %s: %s", tree->game->title, report->remarks[i].text));
     return true;
 }

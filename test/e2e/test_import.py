@@ -148,6 +148,23 @@ def test_a_dry_run_prints_the_same_and_writes_nothing(game, tree, tmp_path):
     assert "shortened from 6 steps to 5" in dry.stderr and real.stderr.startswith(dry.stderr)
 
 
+def test_a_clip_is_imported_and_its_frames_follow(demo, tmp_path):
+    source, body = demo("rift"), tmp_path / "art/sentinel/unarmed"
+    run("export", "--only", "sentinel/unarmed/idle", "--only", "sentinel/unarmed/wave", source, tmp_path / "art")
+    shutil.copy(body / "wave/sequence.nif", body / "idle/sequence.nif")
+    assert run("import", tmp_path / "art", source).stdout.lower() == "changed sentinel.kfb\n"
+    side = next(path.name for path in (body / "idle").iterdir() if path.is_dir())
+    assert shown(body / "idle" / side) == shown(body / "wave" / side)
+    assert_settled(tmp_path / "art", source)
+
+
+def test_a_file_that_was_probably_meant_is_warned_of(game, tree):
+    shutil.copy(tree / "tusk-brute/frm.ini", tree / "tusk-brute/frm (copy).ini")
+    write_files(tree, {"tusk-brute/notes.txt": b"", "_files/BRUTE.ICN~": b""})
+    warnings = run("import", tree, game).stderr
+    assert "frm (copy).ini: it is passed over" in warnings and "BRUTE.ICN~" in warnings and "notes" not in warnings
+
+
 # Lists and INIs
 
 def test_pictures_of_any_name_play_in_natural_order(game, tree, tmp_path):
@@ -304,6 +321,11 @@ def test_a_failed_import_makes_no_source(tmp_path, name):
     assert names(tmp_path) == ["art"]
 
 
+def test_a_slip_that_hides_the_game_of_a_new_source_is_named(tmp_path):
+    new_creature(tmp_path / "art/newt", "id=mnew\nground=low", {"walk/s": [3]})
+    assert "creature.ini:3: ground" in run("import", tmp_path / "art", tmp_path / "mod", status=1).stderr
+
+
 # New creatures
 
 def test_what_is_not_drawn_is_filled_in_and_listed(tmp_path):
@@ -404,13 +426,6 @@ def test_names_reach_the_terminal_without_control_bytes(game, tmp_path):
 def test_a_folder_with_nothing_for_the_game_is_warned_of(game, tmp_path):
     draw(tmp_path / "photos" / "/".join("abcdefghijkl") / "1.png")
     assert "nothing to import" in run("import", tmp_path / "photos", game).stderr
-
-
-def test_a_file_that_was_probably_meant_is_warned_of(game, tree):
-    shutil.copy(tree / "tusk-brute/frm.ini", tree / "tusk-brute/frm (copy).ini")
-    write_files(tree, {"tusk-brute/notes.txt": b"", "_files/BRUTE.ICN~": b""})
-    warnings = run("import", tree, game).stderr
-    assert "frm (copy).ini: it is passed over" in warnings and "BRUTE.ICN~" in warnings and "notes" not in warnings
 
 
 # Mounts and terminals

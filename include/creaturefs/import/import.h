@@ -18,5 +18,7 @@ bool import_folder(Tree *tree, const char *folder, const ImportOptions *options,
 bool import_clone(Tree *tree, const char *old, const char *id, const char *name,
                   const ImportOptions *options, Error *error);
 
-/* How many of the folder's sprites, resources and animations this game could take. */
-bool import_count_fitting(Tree *tree, const char *folder, size_t *count, Error *error);
+/* How many of the folder's sprites, resources and animations this game could take. What is in the
+ * way of others is added to `faults`. */
+bool import_count_fitting(Tree *tree, const char *folder, size_t *count, Strings *faults,
+                          Error *error);
