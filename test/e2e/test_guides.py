@@ -135,7 +135,8 @@ def test_guide(title, tmp_path, pristine_demo):
 
 
 def test_the_guides_follow_one_another(tmp_path, pristine_demo):
-    follow(commands_in(SET_UP) + "".join(GUIDES.values()), tmp_path)
+    # After the other guides the changes have other numbers.
+    follow(commands_in(SET_UP) + "".join(GUIDES.values()).replace("creaturefs undo 2 ", "creaturefs undo "), tmp_path)
     assert snapshot(tmp_path / "games/heroes2") == snapshot(pristine_demo / "heroes2")
 
 
