@@ -165,6 +165,17 @@ def test_frames_follow_a_saved_texture(show):
     assert quarters_in(point / FRAME) == ["r"] * 4
 
 
+def test_an_install_finds_a_texture_by_its_hash(tmp_path, mount):
+    stored = {"prop.kfm": files.kfm("prop.nif", {1: "1"}), "prop.kfb": files.kfb([(1, Clip().done())]),
+              "prop.nif": rift_poster(), "art.dds": plain(RED)}
+    game = files.write_install(tmp_path / "game", [[files.entry(*each) for each in stored.items()]])
+    point = mount(game, options="repack")
+    assert quarters_in(point / FRAME) == ["r"] * 4
+    (point / "_files/art.dds").write_bytes(plain(BLUE))
+    point.sync()
+    assert quarters_in(point / FRAME) == ["b"] * 4 and files.read_asset(game, "art.dds") == plain(BLUE)
+
+
 def test_a_model_named_alone_finds_the_textures_beside_it(tmp_path, mount):
     game = files.write_folder(tmp_path / "game",
                               {"prop.nif": rift_poster(), "art.dds": plain(RED), "other.nif": banner()})
@@ -173,9 +184,8 @@ def test_a_model_named_alone_finds_the_textures_beside_it(tmp_path, mount):
 
 
 def test_variants(show):
-    point = show(rift_poster(),
-                 {"art.dds": plain(RED), "blue.dds": plain(BLUE), "Prop_Blue.nif": rift_poster("blue.dds"),
-                                 "imp.nif": banner()})
+    point = show(rift_poster(), {"art.dds": plain(RED), "blue.dds": plain(BLUE), "imp.nif": banner(),
+                                 "Prop_Blue.nif": rift_poster("blue.dds")})
     assert b"\nvariants=prop_blue\n" in content(point / "prop/creature.ini")
     assert quarters_in(point / "prop@prop_blue/unarmed/1/s/000.png") == ["b"] * 4
     assert content(point / "prop@imp/model.nif") == banner()
