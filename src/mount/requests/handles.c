@@ -154,14 +154,9 @@ static bool wait_for_drawing(fuse_req_t request, Inode *inode, const struct fuse
     return drawing_pool_submit(mount->drawing_pool, drawing, waiting);
 }
 
-void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+static void open_inode(fuse_req_t request, Inode *inode, struct fuse_file_info *file)
 {
     Mount *mount = mount_of(request);
-    Inode *inode = inode_by_id(mount, id);
-    if (!inode || needs_new_lookup(request, inode, file)) {
-        fuse_reply_err(request, ESTALE);
-        return;
-    }
     if (wait_for_drawing(request, inode, file))
         return;
     int code;
@@ -174,12 +169,22 @@ void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
         look_ahead_after_opening(mount, inode);
 }
 
-/* A picture whose file has changed meanwhile is thrown away, and the open starts again. */
+void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    Inode *inode = inode_by_id(mount_of(request), id);
+    if (!inode || needs_new_lookup(request, inode, file))
+        fuse_reply_err(request, ESTALE);
+    else
+        open_inode(request, inode, file);
+}
+
+/* A picture whose inode shows something else by now is drawn again. An inode that has only lost its
+ * name is still opened, as if that had come first: the kernel would not take a second ESTALE. */
 static void resume_open(Mount *mount, const DrawingTask *task)
 {
     WaitingOpen *waiting = task->errand;
     Inode *inode = waiting->inode;
-    bool is_current = inode->standing == ATTACHED && inode->stamp == waiting->stamp;
+    bool is_current = inode->stamp == waiting->stamp;
     if (is_current && !task->content) {
         log_failure(&task->error);
         fuse_reply_err(waiting->request, errno_of_failed_load(&task->error));
@@ -187,7 +192,7 @@ static void resume_open(Mount *mount, const DrawingTask *task)
     }
     if (is_current)
         inode_take_content(mount, inode, task->content);
-    on_open(waiting->request, inode->id, &waiting->file);
+    open_inode(waiting->request, inode, &waiting->file);
 }
 
 void opens_resume(Mount *mount)
