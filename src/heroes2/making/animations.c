@@ -3,9 +3,6 @@
 
 #include "heroes2/view/view.h"
 
-#include "creaturefs/heroes2/icn.h"
-#include "creaturefs/image/sprite_patch.h"
-#include "creaturefs/tree/paint.h"
 #include "creaturefs/tree/picture_lists.h"
 
 #include <math.h>
@@ -30,7 +27,11 @@ static const StandIn stand_ins[] = {
     {0},
 };
 
-static const FillRules fill_rules = {stand_ins, heroes2_directions, false};
+const Animation *fill_in(Recipe *recipe, const char *action, const char *orientation)
+{
+    static const FillRules rules = {stand_ins, heroes2_directions, false};
+    return recipe_fill(recipe, &rules, action, orientation);
+}
 
 bool gives_action(const Recipe *recipe, const char *action)
 {
@@ -92,26 +93,17 @@ static bool give_steps(Workshop *shop, const char *action, Steps steps, FrameUse
     return true;
 }
 
-static bool count_steps(const Workshop *shop, const char *action, const char *orientation,
-                        size_t *count, Error *error)
-{
-    Frm frm;
-    if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
-        return false;
-    *count = frm_used(&frm, list_named(action, orientation));
-    return true;
-}
-
 /* Filling in. A copy can be repainted later without touching what it was copied from. */
 
 static bool fill_if_empty(Workshop *shop, const char *action, const char *orientation, FrameUse use,
                           Error *error)
 {
-    size_t count;
-    if (!count_steps(shop, action, orientation, &count, error))
+    Frm frm;
+    if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
         return false;
-    const Animation *filled =
-        count ? NULL : recipe_fill(shop->recipe, &fill_rules, action, orientation);
+    if (frm_used(&frm, list_named(action, orientation)))
+        return true;
+    const Animation *filled = fill_in(shop->recipe, action, orientation);
     if (!filled)
         return true;
     SCOPED Sprite *sprite =
@@ -137,27 +129,21 @@ static bool fill_action(Workshop *shop, const char *action, Error *error)
  * creature stands in, so that it stays unseen when they are repainted. */
 static bool fill_fidgets(Workshop *shop, Error *error)
 {
+    Frm frm;
+    if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
+        return false;
     bool is_needed = false;
     for (int number = FRM_FIDGETS; number >= 1; number--) {
         Name action = name_format("fidget-%d", number);
-        is_needed |= gives_action(shop->recipe, action) ||
-                     (number == 1 && !shop->recipe->creature && !shop->like);
-        size_t count;
-        if (!count_steps(shop, action, "forward", &count, error))
-            return false;
-        if (count || !is_needed)
-            continue;
-        Frm frm;
-        if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
-            return false;
+        is_needed |= gives_action(shop->recipe, action) || (number == 1 && is_from_nothing(shop));
         const FrmField *list = list_named(action, "forward");
+        if (frm_used(&frm, list) || !is_needed)
+            continue;
         frm_set(&frm, list - 1, 0, 1);
         frm_set(&frm, list, 0, frm_get(&frm, list_named("standing", "forward"), 0));
-        if (!put_frm(shop->save, shop->species.frm, &frm, error))
-            return false;
         recipe_note(shop->recipe, "filled in %s from standing", action);
     }
-    return true;
+    return put_frm(shop->save, shop->species.frm, &frm, error);
 }
 
 /* Walking */
@@ -240,50 +226,11 @@ static bool give_walk(Workshop *shop, Error *error)
         return complete_moves(shop, error);
     }
     if (!walk && !shop->like)
-        walk = recipe_fill(recipe, &fill_rules, "walk", "forward");
+        walk = fill_in(recipe, "walk", "forward");
     return !walk || give_stride(shop, walk, error);
 }
 
 /* The whole creature */
-
-bool start_body(Workshop *shop, Error *error)
-{
-    const Animation *standing = recipe_fill(shop->recipe, &fill_rules, "standing", "forward");
-    SCOPED const Picture *picture = animation_picture(standing, 0, error);
-    Cel cel = {.sprite.file = shop->species.icn};
-    if (!picture || (!store_version(shop->tree->store, cel.sprite.file) &&
-                     !save_put(shop->save, cel.sprite.file, icn_blank(), error)))
-        return false;
-    SCOPED Sprite *sprite = tree_sprite_latest(shop->tree, cel.sprite, error);
-    SCOPED Painting *painting = sprite ? match_new_frame(shop->tree, cel, picture, error) : NULL;
-    if (!painting)
-        return FAIL_IN(error, "%s", standing->path);
-    const PaintedCel *painted = painting->cels;
-    if (rect_is_empty(bitmap_visible_bounds(painted->now)))
-        return FAIL(error, EINVAL, "%s: its first picture is blank, and it is to stand in that one",
-                    standing->path);
-    painting_report(painting, shop->save);
-    SCOPED Bitmap *pose =
-        painted->has_own_indices ? hold(painted->now) : icn_outlined(painted->now);
-    SCOPED Bitmap *nothing = bitmap_new((Rect){0}, NULL);
-    SCOPED Blob *patch = blob_new();
-    /* The game draws frame 0 where it means nothing. */
-    size_t frame = MAX(sprite->frame_count, 1);
-    if (!sprite->frame_count)
-        patch_set_frame(patch, 0, nothing);
-    if (frame >= PLAYABLE_FRAMES)
-        return FAIL(error, EINVAL, "%s is full; give the creature a frm.ini", cel.sprite.file);
-    if (!rect_check(pose->box, error))
-        return FAIL_IN(error, "%s", standing->path);
-    patch_set_frame(patch, frame, pose);
-    Frm frm = {0};
-    const FrmField *list = list_named("standing", "forward");
-    frm_set(&frm, list - 1, 0, 1);
-    frm_set(&frm, list, 0, (double)frame);
-    shop->has_new_frames = true;
-    return save_patch(shop->tree, shop->save, cel.sprite, patch, error) &&
-           put_frm(shop->save, shop->species.frm, &frm, error);
-}
 
 bool give_animations(Workshop *shop, Error *error)
 {
@@ -297,7 +244,7 @@ bool give_animations(Workshop *shop, Error *error)
                         FRAMES_UNPAINTED, error))
             return false;
     }
-    if (!give_walk(shop, error) || !fill_fidgets(shop, error))
+    if (!give_walk(shop, error))
         return false;
     for (size_t i = 0; !recipe->creature && i < COUNT_OF(needed); i++)
         if (!fill_action(shop, needed[i], error))
@@ -305,5 +252,5 @@ bool give_animations(Workshop *shop, Error *error)
     for (const Animation *given = first; given != end; given++)
         if (!fill_action(shop, given->action, error))
             return false;
-    return true;
+    return fill_fidgets(shop, error);
 }

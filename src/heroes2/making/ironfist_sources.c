@@ -306,7 +306,7 @@ static bool read_bitmap(Tree *tree, const Creature *creature, const Item *file, 
 
 /* NAME.BIN.ini and frm.ini */
 
-bool put_frm_from_ini(Tree *tree, Name name, Bytes text, Save *save, Error *error)
+static bool put_frm_from_ini(Tree *tree, Name name, Bytes text, Save *save, Error *error)
 {
     Frm old = {0}, frm;
     bool has_old = read_frm(tree->store, name, &old, error);

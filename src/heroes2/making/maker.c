@@ -69,26 +69,36 @@ static bool copy_body(Workshop *shop, Error *error)
            copy_resource(shop->save, like->frm, shop->species.frm, error);
 }
 
-static bool put_given_frm(Workshop *shop, const Item *file, Error *error)
+static const Item *given_frm_ini(const Recipe *recipe)
 {
-    SCOPED Blob *text = item_read(file, error);
-    return text &&
-           (put_frm_from_ini(shop->tree, shop->species.frm, bytes_of(text), shop->save, error) ||
-            FAIL_IN(error, "%s", file->path));
+    return recipe->folder ? item_find(recipe->folder, "frm.ini") : NULL;
 }
 
-/* `frm_ini` is set if it numbers the frames of an ICN that is there already, as in an export. */
-static bool lay_body(Workshop *shop, const Item *frm_ini, Error *error)
+/* All zeros where the folder has none. One that cannot be read is the fault of its own save. */
+static Frm given_frm(const Recipe *recipe)
 {
-    if (frm_ini)
-        return put_given_frm(shop, frm_ini, error);
+    const Item *file = given_frm_ini(recipe);
+    Error told_later;
+    SCOPED Blob *text = file ? item_read(file, &told_later) : NULL;
+    Frm none = {0}, frm;
+    if (!text || !frm_read_ini(bytes_of(text), &(FrmSetting){.old = &none}, &frm, &told_later))
+        return none;
+    return frm;
+}
+
+/* `is_rebuilt`: its ICN is there, and its frm.ini plays those frames, as in a whole export. */
+static bool lay_body(Workshop *shop, bool is_rebuilt, Error *error)
+{
+    Frm frm = given_frm(shop->recipe);
+    if (is_rebuilt)
+        return put_frm(shop->save, shop->species.frm, &frm, error);
     Name icn = shop->species.icn;
     if (exists(shop, icn) && (shop->like || store_source_of(shop->tree->store, icn)))
         return FAIL(error, EEXIST,
                     "the game has %s already; choose another id, or add a frm.ini that plays its "
                     "frames",
                     icn);
-    return shop->like ? copy_body(shop, error) : start_body(shop, error);
+    return shop->like ? copy_body(shop, error) : start_body(shop, &frm, error);
 }
 
 /* Whether it flies and shoots, and with what. */
@@ -113,12 +123,40 @@ static bool choose_traits(Workshop *shop, Error *error)
     return true;
 }
 
+/* For a row of the table, whose missile others may share. */
+static bool choose_missile(Workshop *shop, Error *error)
+{
+    Species *species = &shop->species;
+    bool is_lent = shop->table->xml && species->missile == name_of(DEFAULT_MISSILE);
+    if (!is_lent && exists(shop, species->missile))
+        return FAIL(error, EINVAL,
+                    "its missile has other angles; add the frame to _sprites/%s, and its angle to "
+                    "projectile-dir-angle in frm.ini",
+                    species->missile);
+    if (species->missile && !is_lent)
+        return true;
+    if (!shop->table->xml && species->number != NO_NUMBER)
+        return FAIL(error, EINVAL,
+                    "the game's table gives it no missile, and there is no "
+                    "creatures.xml to name one in");
+    species->missile = name_missile(shop, error);
+    return species->missile != NULL;
+}
+
+static bool rearm(Workshop *shop, Error *error)
+{
+    Species was = shop->species;
+    shop->species.shoots |= shop->table->xml && gives_action(shop->recipe, "ranged-attack");
+    return (!gives_action(shop->recipe, "missile") || choose_missile(shop, error)) &&
+           arm_element(shop, &was, error);
+}
+
 static bool give_missile(Workshop *shop, Error *error)
 {
     Name own = shop->species.missile, model = shop->like ? shop->like->missile : NULL;
-    if (own && gives_action(shop->recipe, "missile"))
+    if (gives_action(shop->recipe, "missile"))
         return make_missile(shop, error);
-    return !own || own == model || !exists(shop, model) ||
+    return !own || exists(shop, own) || !exists(shop, model) ||
            copy_resource(shop->save, model, own, error);
 }
 
@@ -175,34 +213,14 @@ static bool create(Tree *tree, Recipe *recipe, Save *save, Error *error)
     bool is_known;
     if (!name_species(&shop, &is_known, error))
         return false;
-    bool has_frames = recipe->folder && exists(&shop, shop.species.icn);
-    const Item *frm_ini = has_frames ? item_find(recipe->folder, "frm.ini") : NULL;
-    if (!is_known && (!choose_traits(&shop, error) || !add_element(&shop, error)))
-        return false;
-    return lay_body(&shop, frm_ini, error) && (frm_ini || give_pictures(&shop, error)) &&
-           give_belongings(&shop, is_known, error);
+    bool is_rebuilt = exists(&shop, shop.species.icn) && given_frm_ini(recipe);
+    bool is_in_table =
+        is_known ? rearm(&shop, error) : choose_traits(&shop, error) && add_element(&shop, error);
+    return is_in_table && lay_body(&shop, is_rebuilt, error) &&
+           (is_rebuilt || give_pictures(&shop, error)) && give_belongings(&shop, is_known, error);
 }
 
 /* A creature that exists */
-
-static bool choose_missile(Workshop *shop, Error *error)
-{
-    Species *species = &shop->species;
-    bool is_lent = shop->table->xml && species->missile == name_of(DEFAULT_MISSILE);
-    if (!is_lent && exists(shop, species->missile))
-        return FAIL(error, EINVAL,
-                    "its missile has other angles; add the frame to _sprites/%s, and its angle to "
-                    "projectile-dir-angle in frm.ini",
-                    species->missile);
-    if (species->missile && !is_lent)
-        return true;
-    if (!shop->table->xml && species->number != NO_NUMBER)
-        return FAIL(error, EINVAL,
-                    "the game's table gives it no missile, and there is no "
-                    "creatures.xml to name one in");
-    species->missile = name_missile(shop, error);
-    return species->missile != NULL;
-}
 
 static bool extend(Tree *tree, Recipe *recipe, Save *save, Error *error)
 {
@@ -215,10 +233,7 @@ static bool extend(Tree *tree, Recipe *recipe, Save *save, Error *error)
     if (!exists(&shop, lacking))
         return FAIL(error, ENOENT, "no source has its %s; name the whole game as a source too",
                     lacking);
-    shop.species.shoots |= own && gives_action(recipe, "ranged-attack");
-    if (gives_action(recipe, "missile") && !choose_missile(&shop, error))
-        return false;
-    if (!arm_element(&shop, was, error) || !give_pictures(&shop, error))
+    if (!rearm(&shop, error) || !give_pictures(&shop, error))
         return false;
     /* Where its other sounds are not among the sources, silence might hide one of the game's. */
     bool needs_shot = shop.species.shoots && !was->shoots;

@@ -15,6 +15,11 @@ typedef struct {
     bool has_new_frames;
 } Workshop;
 
+static inline bool is_from_nothing(const Workshop *shop)
+{
+    return !shop->recipe->creature && !shop->like;
+}
+
 /* new_names.c */
 
 /* Judges the id, and gives the creature its number and the names of its files. `is_known` is set if
@@ -27,10 +32,15 @@ Name name_missile(const Workshop *shop, Error *error);
 /* animations.c */
 
 bool gives_action(const Recipe *recipe, const char *action);
-/* For a creature with no ICN yet: a first frame, which decides that later ones get outlines. */
-bool start_body(Workshop *shop, Error *error);
+/* recipe_fill, with this game's stand-ins. */
+const Animation *fill_in(Recipe *recipe, const char *action, const char *orientation);
 /* Stores the recipe's animations, and fills in what the game needs besides. */
 bool give_animations(Workshop *shop, Error *error);
+
+/* first_frames.c */
+
+/* Stores the first frames, and an FRM that plays them. `frm` is the folder's, or all zeros. */
+bool start_body(Workshop *shop, Frm *frm, Error *error);
 
 /* timings.c */
 
