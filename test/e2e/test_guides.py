@@ -60,6 +60,10 @@ def added(folder, pristine, output):
     steps = Bam(content(folder / "games/infinity/override/mwspdee.bam")).cycle(7)
     assert len(steps) == 4 and all(frame[0, 0] == 1 and frame[0, -22] > 1 for frame in steps)
     run("check", "--strict", folder / "games/infinity")
+    walk = [pixels(path) for path in frames(folder / "mnt/blue-wisp/default/walk/forward")]
+    assert len(walk) == 12 and all(frame[0, 0] == 4 and frame[0, -22] >= 10 for frame in walk)
+    assert len(unpack_agg(archive_of(folder / "games/heroes2"))["WISPATTK.82M"]) == 6615
+    run("check", "--strict", folder / "games/heroes2")
 
 
 def varied(folder, pristine, output):

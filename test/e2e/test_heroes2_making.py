@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from driver import content, names, run, snapshot
-from heroes2_files import archive_of, pack_agg, set_keys, unpack_agg, unpack_icn
+from heroes2_files import archive_of, pack_agg, set_keys, step_time, unpack_agg, unpack_icn
 
 LISTS = {"start-move": 0, "main-move": 2, "full-move": 5, "standing": 7, "fidget-1": 8, "fidget-2": 9, "dying": 13,
          "wince": 14, "melee-up": 16, "melee-forward": 20, "melee-down": 24, "ranged-up": 28, "ranged-forward": 30}
@@ -143,6 +143,14 @@ def test_a_shooter_with_a_missile_of_its_own(whole, tmp_path):
     assert_settled(art, whole)
 
 
+def test_a_frm_ini_with_no_lists_leaves_it_playable(whole, tmp_path):
+    art = describe(draw(tmp_path / "slug", standing=[20], walk=[21, 22]), id="slug")
+    (art / "frm.ini").write_text("step-time=900\n")
+    run("import", art, whole)
+    assert step_time(whole, "SLUG.BIN") == 900 and advances(stored(whole)["SLUG.BIN"]) == [11, 33]
+    assert_settled(art, whole)
+
+
 def test_a_flyer_is_moved_by_the_game(whole, tmp_path):
     run("import", describe(draw(tmp_path / "moth", walk=[20, 21]), id="moth", scheme="flyer"), whole)
     frm, frames = stored(whole)["MOTH.BIN"], unpack_icn(stored(whole)["MOTH.ICN"])
@@ -249,6 +257,15 @@ def test_a_changed_stride_replaces_the_moves_and_nothing_else(whole, mount, tmp_
         sizes.add(len(frames))
     assert max(sizes) <= len(old) + 4
     assert_settled(tmp_path / "art", whole)
+
+
+def test_a_creature_with_the_same_frm_keeps_its_own_art(whole, tmp_path):
+    edit_table(whole, "RANGRFRM.BIN", "BRUTEFRM.BIN")
+    old, old_frames = listed(stored(whole)["BRUTEFRM.BIN"], "main-move"), unpack_icn(stored(whole)["RANGER.ICN"])
+    said = run("import", draw(tmp_path / "art/brute", walk=[20, 21]).parent, whole).stderr
+    frames = unpack_icn(stored(whole)["RANGER.ICN"])
+    assert [frames[n] for n in listed(stored(whole)["BRUTEFRM.BIN"], "main-move")] == [old_frames[n] for n in old[::4]]
+    assert "this also changes hooded-ranger" in said
 
 
 def test_a_ranged_attack_makes_a_shooter(whole, tmp_path):

@@ -135,7 +135,7 @@ static bool fill_fidgets(Workshop *shop, Error *error)
     bool is_needed = false;
     for (int number = FRM_FIDGETS; number >= 1; number--) {
         Name action = name_format("fidget-%d", number);
-        is_needed |= gives_action(shop->recipe, action) || (number == 1 && is_from_nothing(shop));
+        is_needed |= gives_action(shop->recipe, action) || (number == 1 && shop->is_from_nothing);
         const FrmField *list = list_named(action, "forward");
         if (frm_used(&frm, list) || !is_needed)
             continue;
@@ -218,7 +218,7 @@ static bool give_walk(Workshop *shop, Error *error)
 {
     Recipe *recipe = shop->recipe;
     const Animation *walk = recipe_animation(recipe, "walk", "forward");
-    if (recipe->creature)
+    if (recipe->creature && !shop->is_from_nothing)
         return !walk || give_stride(shop, walk, error);
     if (gives_action(recipe, "main-move") || (!walk && gives_action(recipe, "full-move"))) {
         if (walk)
@@ -246,7 +246,7 @@ bool give_animations(Workshop *shop, Error *error)
     }
     if (!give_walk(shop, error))
         return false;
-    for (size_t i = 0; !recipe->creature && i < COUNT_OF(needed); i++)
+    for (size_t i = 0; (shop->is_from_nothing || shop->like) && i < COUNT_OF(needed); i++)
         if (!fill_action(shop, needed[i], error))
             return false;
     for (const Animation *given = first; given != end; given++)

@@ -208,8 +208,12 @@ static bool create(Tree *tree, Recipe *recipe, Save *save, Error *error)
     SCOPED SpeciesTable *own = read_own_table(tree, error);
     if (!own && error_answer(error) != ABSENT)
         return false;
-    Workshop shop = {tree, recipe, save, own ? own : &built_in_species,
-                     .like = recipe->like ? recipe->like->detail : NULL};
+    Workshop shop = {tree,
+                     recipe,
+                     save,
+                     own ? own : &built_in_species,
+                     .like = recipe->like ? recipe->like->detail : NULL,
+                     .is_from_nothing = !recipe->like};
     bool is_known;
     if (!name_species(&shop, &is_known, error))
         return false;
@@ -233,6 +237,12 @@ static bool extend(Tree *tree, Recipe *recipe, Save *save, Error *error)
     if (!exists(&shop, lacking))
         return FAIL(error, ENOENT, "no source has its %s; name the whole game as a source too",
                     lacking);
+    /* The frm.ini of a creature that this import has made may have left out every list. */
+    Frm frm;
+    if (!read_frm(tree->store, was->frm, &frm, error))
+        return false;
+    shop.is_from_nothing = !store_source_of(tree->store, was->frm) &&
+                           !frm_used(&frm, list_named("standing", "forward"));
     if (!rearm(&shop, error) || !give_pictures(&shop, error))
         return false;
     /* Where its other sounds are not among the sources, silence might hide one of the game's. */

@@ -90,7 +90,7 @@ static bool time_shooting(const Workshop *shop, Frm *frm, Error *error)
 /* Once there are more fidgets than were in use, all get the same chance. */
 static void time_fidgets(const Workshop *shop, Frm *frm)
 {
-    size_t count = is_from_nothing(shop);
+    size_t count = shop->is_from_nothing;
     for (size_t number = 1; number <= FRM_FIDGETS; number++)
         if (gives_action(shop->recipe, name_format("fidget-%zu", number)))
             count = number;
@@ -109,12 +109,12 @@ bool set_timings(Workshop *shop, Error *error)
     Frm frm;
     if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
         return false;
-    if (is_from_nothing(shop) || gives_action(recipe, "walk") || gives_action(recipe, "main-move"))
+    if (shop->is_from_nothing || gives_action(recipe, "walk") || gives_action(recipe, "main-move"))
         set_if_zero(&frm, "step-time", STEP_MS);
-    if (is_from_nothing(shop) && shop->species.flies)
+    if (shop->is_from_nothing && shop->species.flies)
         set_if_zero(&frm, "flight-speed", FLIGHT_PIXELS);
     time_fidgets(shop, &frm);
-    if (is_from_nothing(shop) && !place_eyes(shop, &frm, error))
+    if (shop->is_from_nothing && !place_eyes(shop, &frm, error))
         return false;
     if (gives_action(recipe, "ranged-attack") && !time_shooting(shop, &frm, error))
         return false;

@@ -11,14 +11,10 @@ typedef struct {
     Save *save;
     const SpeciesTable *table; /* as it was before */
     Species species;
-    const Species *like; /* or NULL */
+    const Species *like;  /* or NULL */
+    bool is_from_nothing; /* all that the game needs must come from the recipe */
     bool has_new_frames;
 } Workshop;
-
-static inline bool is_from_nothing(const Workshop *shop)
-{
-    return !shop->recipe->creature && !shop->like;
-}
 
 /* new_names.c */
 
