@@ -422,8 +422,8 @@ def test_a_mod_may_lean_on_the_game(whole):
 
 def test_a_save_logs_the_warning_that_it_causes(whole, mount):
     served = mount(whole)
-    for step_time in (0, -1):
-        set_keys(served / "tusk-brute/frm.ini", step_time=step_time)
+    for value in (0, -1):
+        set_keys(served / "tusk-brute/frm.ini", step_time=value)
         served.sync()
     assert served.log().count("tusk-brute: its step-time is not above 0") == 1
 

@@ -8,6 +8,6 @@
 bool is_wav(Bytes head);
 Blob *wav_from_sound(Bytes samples);
 /* Takes integer or floating-point PCM of any rate and any number of channels. */
-Blob *sound_from_wav(Bytes wav, Error *error);
+Blob *sound_from_wav(Bytes bytes, Error *error);
 /* A tenth of a second. */
 Blob *sound_of_silence(void);

@@ -45,8 +45,9 @@ bool gives_action(const Recipe *recipe, const char *action)
 
 typedef struct {
     const Animation *animation;
-    size_t count;  /* of steps; the animation's pictures are spread over them */
-    bool advances; /* they are drawn on the spot, and are to cross a hex */
+    size_t count;   /* of steps; the animation's pictures are spread over them */
+    bool advances;  /* they are drawn on the spot, and are to cross a hex */
+    bool is_repeat; /* they have been given to another list already */
 } Steps;
 
 /* Half a pace lies before the first step, and half after the last. */
@@ -86,7 +87,7 @@ static bool give_steps(Workshop *shop, const char *action, Steps steps, FrameUse
     if (!save_picture_lists(shop->tree, &(PictureLists){&list, .count = 1}, shop->save, error))
         return false;
     /* What is wrong with these pictures has been said of the list that they were given for. */
-    if (animation->original || strcmp(action, animation->action) != 0)
+    if (animation->original || steps.is_repeat)
         shop->save->warning_count = warning_count;
     for (size_t step = 0; step < steps.count; step++)
         shop->has_new_frames |= outcomes[step].fate == STEP_ADDED;
@@ -199,9 +200,11 @@ static bool give_stride(Workshop *shop, const Animation *walk, Error *error)
                     "shows is put together from main-move and its like; edit those, or give one "
                     "stride that is drawn on the spot",
                     walk->path, steps.count, FRM_LIST_SIZE);
-    for (size_t i = 0; i < COUNT_OF(whole_moves); i++)
+    for (size_t i = 0; i < COUNT_OF(whole_moves); i++) {
+        steps.is_repeat = i > 0;
         if (!give_steps(shop, whole_moves[i], steps, FRAMES_UNPAINTED, error))
             return false;
+    }
     return set_advances(shop, error);
 }
 
@@ -236,8 +239,8 @@ bool give_animations(Workshop *shop, Error *error)
 {
     static const char *const needed[] = {"standing", "wince", "dying", "melee-attack"};
     Recipe *recipe = shop->recipe;
-    Animation *first = recipe->animations, *end = first ? first + recipe->animation_count : NULL;
-    for (Animation *given = first; given != end; given++) {
+    for (size_t i = 0; i < recipe->animation_count; i++) {
+        Animation *given = &recipe->animations[i];
         given->is_taken = true;
         if (list_named(given->action, given->orientation) &&
             !give_steps(shop, given->action, (Steps){given, .count = given->count},
@@ -249,8 +252,8 @@ bool give_animations(Workshop *shop, Error *error)
     for (size_t i = 0; (shop->is_from_nothing || shop->like) && i < COUNT_OF(needed); i++)
         if (!fill_action(shop, needed[i], error))
             return false;
-    for (const Animation *given = first; given != end; given++)
-        if (!fill_action(shop, given->action, error))
+    for (size_t i = 0; i < recipe->animation_count; i++)
+        if (!fill_action(shop, recipe->animations[i].action, error))
             return false;
     return fill_fidgets(shop, error);
 }

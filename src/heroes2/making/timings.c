@@ -81,8 +81,9 @@ static bool time_shooting(const Workshop *shop, Frm *frm, Error *error)
     const FrmField *angles = frm_field("projectile-dir-angle");
     if (frm_used(frm, angles))
         return true;
-    frm_set(frm, angles - 1, 0, (double)COUNT_OF(usual_angles));
-    for (size_t i = 0; i < COUNT_OF(usual_angles); i++)
+    size_t count = COUNT_OF(usual_angles);
+    frm_set(frm, angles - 1, 0, (double)count);
+    for (size_t i = 0; i < count; i++)
         frm_set(frm, angles, i, usual_angles[i]);
     return true;
 }
