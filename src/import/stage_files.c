@@ -58,7 +58,7 @@ void stage_save_settings(Run *run, CreaturePlan *creature)
 {
     for (size_t i = 0; i < creature->settings->count; i++) {
         Unit *unit = creature->settings->units[i];
-        Node node;
+        Node node = {0};
         if (enrol_file(run, unit, &node))
             run_save(run, unit, unit->format ? SAVE_PART : SAVE_WHOLE_IF_SOUND);
         else
@@ -86,7 +86,7 @@ void stage_save_other_files(Run *run, CreaturePlan *creature)
 {
     for (size_t i = 0; i < creature->files->count; i++) {
         Unit *unit = creature->files->units[i];
-        Node node;
+        Node node = {0};
         if (!enrol_file(run, unit, &node) || unit->is_done)
             continue;
         bool is_order = strcmp(path_base(unit->path), "sequence.ini") == 0;
@@ -94,6 +94,7 @@ void stage_save_other_files(Run *run, CreaturePlan *creature)
         if (list && (list->changed || creature->is_new) &&
             !unit_try(unit, run->original, true).changed)
             continue;
-        run_save(run, unit, node.kind->style == SAVED_AS_BYTES ? SAVE_WHOLE : SAVE_PART);
+        bool is_whole = node.kind && node.kind->style == SAVED_AS_BYTES;
+        run_save(run, unit, is_whole ? SAVE_WHOLE : SAVE_PART);
     }
 }
