@@ -125,8 +125,11 @@ static bool add_cel(Painting *painting, const MatchPart *part, const Cel *cel, E
     APPEND(painting, painting->cels, painting->cel_count) =
         (PaintedCel){*cel, was, now, part->now != NULL, part->takes_indices};
     painting->wants_colours |= part->inexact.count && nearest_palette(part->nearest)->spare_count;
-    if (cel->role == CEL_ART)
-        warn_of_lost_colours(part, cel->sprite.file, painting);
+    if (cel->role != CEL_ART)
+        return true;
+    painting->unused_count += part->unused.count;
+    painting->foreign_count += part->guessed.count - part->unused.count;
+    warn_of_lost_colours(part, cel->sprite.file, painting);
     return true;
 }
 

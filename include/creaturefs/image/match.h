@@ -25,6 +25,7 @@ typedef struct {
     Tally poor;    /* got one that is far off */
     Tally special; /* have the colour of an entry that new art does not get */
     Tally guessed; /* got any nearest colour */
+    Tally unused;  /* of those, have exactly the colour of an entry that the frame did not use */
 } MatchPart;
 
 /* An object. */

@@ -19,7 +19,9 @@ typedef struct {
 typedef struct {
     PaintedCel *cels; /* the step's CEL_ART and CEL_TWIN cels, in its order */
     size_t cel_count;
-    size_t difference;  /* in how many pixels; 0 for an unedited picture */
+    size_t difference; /* in how many pixels; 0 for an unedited picture */
+    /* Pixels whose colour the old frames did not have: an entry's of the palette, or none's. */
+    size_t unused_count, foreign_count;
     bool wants_colours; /* it would come out better after fit_palette */
     const char **warnings;
     size_t warning_count;

@@ -98,10 +98,14 @@ static void count_guess(const Matcher *matcher, size_t at, Pixel entry, Colour f
     Colour colour = matcher->picture->colours[at];
     int apart = colour_distance(found, colour);
     count(matcher, &part->guessed, at, entry);
+    if (!apart)
+        count(matcher, &part->unused, at, entry);
     if (apart <= CLOSE_ENOUGH)
         return;
     count(matcher, &part->inexact, at, entry);
     const Swatch *special = map_get(matcher->reserved, key_of_rgb(colour));
+    if (special)
+        count(matcher, &part->unused, at, entry);
     if (special)
         count(matcher, &part->special, at, (Pixel)(special - matcher->palette->swatches));
     else if (apart > POOR_MATCH)

@@ -5,6 +5,9 @@
 #include "creaturefs/image/sprite_patch.h"
 #include "creaturefs/tree/paint.h"
 
+/* How many steps either side of the likeliest are tried as the origin of a new picture. */
+#define GUIDE_REACH 8
+
 struct Chooser {
     Plans *plans;
     Plan *plan;
@@ -404,6 +407,36 @@ static size_t find_guide(const Plan *plan, size_t step)
     return MIN(step, plan->old_count - 1);
 }
 
+static bool may_be_copy_of_another(const Painting *painting)
+{
+    return painting->unused_count && painting->foreign_count < painting->difference / 4;
+}
+
+/* A picture in the game's own colours is probably an altered copy of some step. Matched against
+ * another, it would lose the cycling and false colours that only its origin has. */
+static Painting *match_likeliest(const Plan *plan, size_t *guide, const Picture *picture,
+                                 Error *error)
+{
+    size_t first = *guide;
+    SCOPED Painting *best = match_old_step(plan, first, picture, (Rect){0}, error);
+    if (!best || first == NO_STEP)
+        return hold(best);
+    for (size_t turn = 2; turn < 2 * (GUIDE_REACH + 1) && may_be_copy_of_another(best); turn++) {
+        size_t other = turn % 2 ? first + turn / 2 : first - turn / 2;
+        if (other >= plan->old_count)
+            continue;
+        SCOPED Painting *painting = match_old_step(plan, other, picture, (Rect){0}, error);
+        if (!painting)
+            return NULL;
+        if (painting->unused_count >= best->unused_count)
+            continue;
+        drop(best);
+        best = hold(painting);
+        *guide = other;
+    }
+    return hold(best);
+}
+
 /* A guide says which part each pixel belongs to, and which special colours the creature uses. A
  * picture that brings its own indices needs none. */
 static bool choose_new(Chooser *chooser, size_t step, const Picture *picture, Error *error)
@@ -417,7 +450,7 @@ static bool choose_new(Chooser *chooser, size_t step, const Picture *picture, Er
         if (alone->cels->has_own_indices || guide == NO_STEP)
             return take_painting(chooser, step, NO_STEP, picture, alone, error);
     }
-    SCOPED Painting *painting = match_old_step(plan, guide, picture, (Rect){0}, error);
+    SCOPED Painting *painting = match_likeliest(plan, &guide, picture, error);
     return painting && take_painting(chooser, step, guide, picture, painting, error);
 }
 
