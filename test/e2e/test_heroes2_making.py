@@ -239,6 +239,14 @@ def test_a_whole_export_rebuilds_its_archive(whole, tmp_path):
     assert unpack_icn(stored(rebuilt.parent)["RANGER.ICN"]) == unpack_icn(stored(whole)["RANGER.ICN"])
 
 
+def test_a_mod_of_timings_alone_is_rebuilt(game, tmp_path):
+    entries = {"PALADFRM.BIN": stored(game)["BRUTEFRM.BIN"], "OTHER.BIN": stored(game)["DRAKEFRM.BIN"]}
+    run("export", pack_agg(tmp_path / "mod.agg", entries), tmp_path / "out")
+    run("import", tmp_path / "out", tmp_path / "again.agg")
+    assert unpack_agg(tmp_path / "again.agg") == entries
+    assert "needs pictures" in run("import", tmp_path / "out/other", game, status=1).stderr
+
+
 # Creatures that exist
 
 

@@ -33,14 +33,6 @@ const Animation *fill_in(Recipe *recipe, const char *action, const char *orienta
     return recipe_fill(recipe, &rules, action, orientation);
 }
 
-bool gives_action(const Recipe *recipe, const char *action)
-{
-    for (size_t i = 0; i < recipe->animation_count; i++)
-        if (strcmp(recipe->animations[i].action, action) == 0)
-            return true;
-    return false;
-}
-
 /* One list */
 
 typedef struct {
@@ -136,7 +128,8 @@ static bool fill_fidgets(Workshop *shop, Error *error)
     bool is_needed = false;
     for (int number = FRM_FIDGETS; number >= 1; number--) {
         Name action = name_format("fidget-%d", number);
-        is_needed |= gives_action(shop->recipe, action) || (number == 1 && shop->is_from_nothing);
+        is_needed |=
+            recipe_gives_action(shop->recipe, action) || (number == 1 && shop->is_from_nothing);
         const FrmField *list = list_named(action, "forward");
         if (frm_used(&frm, list) || !is_needed)
             continue;
@@ -223,7 +216,8 @@ static bool give_walk(Workshop *shop, Error *error)
     const Animation *walk = recipe_animation(recipe, "walk", "forward");
     if (recipe->creature && !shop->is_from_nothing)
         return !walk || give_stride(shop, walk, error);
-    if (gives_action(recipe, "main-move") || (!walk && gives_action(recipe, "full-move"))) {
+    if (recipe_gives_action(recipe, "main-move") ||
+        (!walk && recipe_gives_action(recipe, "full-move"))) {
         if (walk)
             recipe_note(recipe, "walk is passed over, since main-move is given");
         return complete_moves(shop, error);

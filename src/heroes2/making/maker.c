@@ -86,7 +86,7 @@ static Frm given_frm(const Recipe *recipe)
     return frm;
 }
 
-/* `is_rebuilt`: its ICN is there, and its frm.ini plays those frames, as in a whole export. */
+/* `is_rebuilt`: its frm.ini plays the frames of an ICN that is not made here, as in an export. */
 static bool lay_body(Workshop *shop, bool is_rebuilt, Error *error)
 {
     Frm frm = given_frm(shop->recipe);
@@ -111,9 +111,9 @@ static bool choose_traits(Workshop *shop, Error *error)
     if (like && like->flies != species->flies)
         return FAIL(error, EINVAL, "%s is no %s; take out scheme= or like=", recipe->like->folder,
                     recipe->scheme);
-    species->shoots = gives_action(recipe, "ranged-attack") || (like && like->shoots);
+    species->shoots = recipe_gives_action(recipe, "ranged-attack") || (like && like->shoots);
     Name model = like ? like->missile : NULL;
-    if (gives_action(recipe, "missile") || exists(shop, model)) {
+    if (recipe_gives_action(recipe, "missile") || exists(shop, model)) {
         species->missile = name_missile(shop, error);
         return species->missile != NULL;
     }
@@ -146,15 +146,15 @@ static bool choose_missile(Workshop *shop, Error *error)
 static bool rearm(Workshop *shop, Error *error)
 {
     Species was = shop->species;
-    shop->species.shoots |= shop->table->xml && gives_action(shop->recipe, "ranged-attack");
-    return (!gives_action(shop->recipe, "missile") || choose_missile(shop, error)) &&
+    shop->species.shoots |= shop->table->xml && recipe_gives_action(shop->recipe, "ranged-attack");
+    return (!recipe_gives_action(shop->recipe, "missile") || choose_missile(shop, error)) &&
            arm_element(shop, &was, error);
 }
 
 static bool give_missile(Workshop *shop, Error *error)
 {
     Name own = shop->species.missile, model = shop->like ? shop->like->missile : NULL;
-    if (gives_action(shop->recipe, "missile"))
+    if (recipe_gives_action(shop->recipe, "missile"))
         return make_missile(shop, error);
     return !own || exists(shop, own) || !exists(shop, model) ||
            copy_resource(shop->save, model, own, error);
@@ -217,11 +217,16 @@ static bool create(Tree *tree, Recipe *recipe, Save *save, Error *error)
     bool is_known;
     if (!name_species(&shop, &is_known, error))
         return false;
-    bool is_rebuilt = exists(&shop, shop.species.icn) && given_frm_ini(recipe);
+    bool has_icn = exists(&shop, shop.species.icn);
+    bool is_frm_alone = !has_icn && !recipe->animation_count && !recipe->like;
+    if (is_frm_alone && own && !is_known)
+        return FAIL(error, EINVAL, "a new creature needs pictures besides its frm.ini");
+    bool is_rebuilt = is_frm_alone || (has_icn && given_frm_ini(recipe));
     bool is_in_table =
         is_known ? rearm(&shop, error) : choose_traits(&shop, error) && add_element(&shop, error);
     return is_in_table && lay_body(&shop, is_rebuilt, error) &&
-           (is_rebuilt || give_pictures(&shop, error)) && give_belongings(&shop, is_known, error);
+           (is_rebuilt || give_pictures(&shop, error)) &&
+           (is_frm_alone || give_belongings(&shop, is_known, error));
 }
 
 /* A creature that exists */

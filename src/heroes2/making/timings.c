@@ -93,7 +93,7 @@ static void time_fidgets(const Workshop *shop, Frm *frm)
 {
     size_t count = shop->is_from_nothing;
     for (size_t number = 1; number <= FRM_FIDGETS; number++)
-        if (gives_action(shop->recipe, name_format("fidget-%zu", number)))
+        if (recipe_gives_action(shop->recipe, name_format("fidget-%zu", number)))
             count = number;
     const FrmField *chances = frm_field("fidget-probabilities");
     if (count <= frm_used(frm, chances))
@@ -110,14 +110,15 @@ bool set_timings(Workshop *shop, Error *error)
     Frm frm;
     if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
         return false;
-    if (shop->is_from_nothing || gives_action(recipe, "walk") || gives_action(recipe, "main-move"))
+    if (shop->is_from_nothing || recipe_gives_action(recipe, "walk") ||
+        recipe_gives_action(recipe, "main-move"))
         set_if_zero(&frm, "step-time", STEP_MS);
     if (shop->is_from_nothing && shop->species.flies)
         set_if_zero(&frm, "flight-speed", FLIGHT_PIXELS);
     time_fidgets(shop, &frm);
     if (shop->is_from_nothing && !place_eyes(shop, &frm, error))
         return false;
-    if (gives_action(recipe, "ranged-attack") && !time_shooting(shop, &frm, error))
+    if (recipe_gives_action(recipe, "ranged-attack") && !time_shooting(shop, &frm, error))
         return false;
     return put_frm(shop->save, shop->species.frm, &frm, error);
 }

@@ -27,7 +27,6 @@ Name name_missile(const Workshop *shop, Error *error);
 
 /* animations.c */
 
-bool gives_action(const Recipe *recipe, const char *action);
 /* recipe_fill, with this game's stand-ins. */
 const Animation *fill_in(Recipe *recipe, const char *action, const char *orientation);
 /* Stores the recipe's animations, and fills in what the game needs besides. */

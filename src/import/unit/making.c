@@ -162,6 +162,15 @@ static bool keep_placed(Tree *tree, const Offer *offer, Error *error)
     return true;
 }
 
+/* An export of a mod may have a creature's settings and none of its pictures. */
+static bool has_own_file(const Maker *maker, const Recipe *recipe)
+{
+    for (const SourceFormat *format = maker->creature_formats; format && format->pattern; format++)
+        if (recipe->folder && item_find(recipe->folder, format->pattern))
+            return true;
+    return false;
+}
+
 static bool make(Save *save, void *context, Error *error)
 {
     Offer *offer = context;
@@ -178,7 +187,7 @@ static bool make(Save *save, void *context, Error *error)
         return true;
     if (recipe->creature)
         return tree->game->maker->extend(tree, recipe, save, error);
-    if (!recipe->animation_count && !recipe->like)
+    if (!recipe->animation_count && !recipe->like && !has_own_file(tree->game->maker, recipe))
         return FAIL(error, EINVAL,
                     "a new creature needs pictures in default/ACTION/ORIENTATION/, or a line like= "
                     "in its creature.ini");
