@@ -191,6 +191,21 @@ def test_a_second_save_at_once_can_take_the_first_back(game, mount):
     assert playing(game, DYING) == old
 
 
+@pytest.mark.parametrize("order", [[0, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0]])
+def test_moving_steps_keeps_a_repaint_that_was_saved_just_before(game, mount, order):
+    served, old = mount(game), playing(game, DYING)
+    path = served / BRUTE / "dying" / ASEPRITE
+    opened = unpack(content(path))
+    opened.tags["forward"] = [opened.tags["forward"][step] for step in order]
+    moved = pack(opened)
+    repaint(served / BRUTE / "dying/forward/004.png", {(0, -3): 77})
+    path.write_bytes(moved)
+    served.sync()
+    assert frm_list(game, DYING)[0] == [21 + step for step in order]
+    assert playing(game, DYING)[order.index(4)] != old[4]
+    assert pixels(served / BRUTE / f"dying/forward/{order.index(4):03}.png")[0, -3] == 77
+
+
 def share_the_brutes_frm(game):
     entries = unpack_agg(archive_of(game))
     pack_agg(archive_of(game), entries | {"OTHER.ICN": entries["RANGER.ICN"]})

@@ -13,7 +13,7 @@ struct Chooser {
     Plan *plan;
     Save *save;
     bool keeps_length;
-    LookIndex *old_steps; /* for a picture of several parts, once it is needed */
+    LookIndex *old_steps; /* made when it is first needed */
     Map *seen;            /* by a picture's hash, the main lane's choice for it */
     size_t warned_count;  /* pictures that had a warning */
 };
@@ -199,7 +199,7 @@ static Answer confirm_bitmap(const Plan *plan, const Lane *lane, uint32_t frame,
     return bitmaps_look_alike(stored, bitmap) ? FOUND : ABSENT;
 }
 
-/* Looking for an old step, where a picture has several parts */
+/* Looking for an old step, as it was shown */
 
 static LookIndex *index_old_steps(const Plan *plan, Error *error)
 {
@@ -355,8 +355,14 @@ static Answer find_picture(Chooser *chooser, size_t step, const Picture *picture
     uint64_t look = picture_look(picture, plan->main->track->mirrored);
     if (plan->drawn_count > 1)
         return find_old_step(chooser, step, picture, look, error);
-    Answer answer =
-        find_frame(plan, plan->main, step, (Search){look, confirm_picture, picture}, error);
+    /* Another save may have repainted a frame since it was shown. Its old picture is still that
+     * frame, or moving the step would take the repaint back. */
+    bool may_be_repainted =
+        plan->main->base != plan->main->latest && plan->list->frame_use != FRAMES_COPIED;
+    Answer answer = may_be_repainted ? find_old_step(chooser, step, picture, look, error) : ABSENT;
+    if (answer != ABSENT)
+        return answer;
+    answer = find_frame(plan, plan->main, step, (Search){look, confirm_picture, picture}, error);
     if (answer == FOUND && !follow_in_twins(plan, step, error))
         return error_answer(error);
     return answer;
