@@ -88,6 +88,15 @@ def test_sheets_are_listed_and_exported_only_on_request(game, mount, tmp_path):
     assert not [path for path in written if path.endswith((ASEPRITE, "wince/sheet.png"))]
 
 
+def test_a_sheet_that_would_be_too_large_is_left_out_and_is_no_damage(mount, tmp_path):
+    far = [[drawing(side, x=1500)] for side in range(9)]
+    served = mount(write_files(tmp_path / "mod", {"MTANG11.BAM": make_bam(far), "MTANG12.BAM": make_bam(far)}),
+                   options="sheets")
+    walk = served / "mtan/default/walk"
+    assert ASEPRITE in names(walk) and "sheet.png" not in names(walk) and not (walk / "sheet.png").exists()
+    assert "its sheet cannot be made" in served.log() and "damaged" not in served.log()
+
+
 PARSE = """
 const Aseprite = require("ase-parser"), file = new Aseprite(require("fs").readFileSync(process.argv[1]));
 file.parse();

@@ -7,6 +7,15 @@
 
 #include <string.h>
 
+static bool list_sheet(Tree *tree, const Node *action, Listing *listing, Error *error)
+{
+    Node sheet;
+    Answer answer = find_sheet(tree, action, listing, &sheet, error);
+    if (answer == FOUND)
+        listing_add(listing, SHEET_NAME, sheet);
+    return answer != UNREADABLE;
+}
+
 bool list_animation_files(Tree *tree, const Node *action, Listing *listing, Error *error)
 {
     for (size_t i = 0; i < listing->count; i++) {
@@ -18,10 +27,8 @@ bool list_animation_files(Tree *tree, const Node *action, Listing *listing, Erro
             continue;
         listing_add(listing, ASEPRITE_NAME,
                     (Node){&aseprite_file, action->key, .index = REEL_OF_ACTION});
-        if (store_setting(tree->store, SHEETS_OPTION))
-            listing_add(listing, SHEET_NAME,
-                        (Node){&sheet_file, action->key, .index = REEL_OF_ACTION});
-        break;
+        return !store_setting(tree->store, SHEETS_OPTION) ||
+               list_sheet(tree, action, listing, error);
     }
     return true;
 }
@@ -30,10 +37,11 @@ Answer look_up_sheet(Tree *tree, const Node *action, const char *name, Node *fou
 {
     if (strcmp(name, SHEET_NAME) != 0)
         return ABSENT;
-    Answer answer = tree_lookup(tree, action, ASEPRITE_NAME, found, error);
-    if (answer == FOUND)
-        found->kind = &sheet_file;
-    return answer;
+    SCOPED Listing *sides = tree_list(tree, action, error);
+    if (!sides)
+        return UNREADABLE;
+    return listing_find(sides, ASEPRITE_NAME) ? find_sheet(tree, action, sides, found, error)
+                                              : ABSENT;
 }
 
 Answer find_body_file(Tree *tree, const Key *creature, Node *found, Error *error)

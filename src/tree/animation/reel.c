@@ -26,11 +26,9 @@ static int compare_sides(const void *one, const void *other)
 }
 
 /* `action` goes in front of the names, unless it is NULL. */
-static bool add_action(Tree *tree, Reel *reel, const Node *folder, const char *action, Error *error)
+static bool add_sides(Tree *tree, Reel *reel, const Listing *listing, const char *action,
+                      Error *error)
 {
-    SCOPED Listing *listing = tree_list(tree, folder, error);
-    if (!listing)
-        return false;
     size_t first = reel->count;
     for (const Entry *entry = listing->entries; entry < listing->entries + listing->count;
          entry++) {
@@ -48,6 +46,12 @@ static bool add_action(Tree *tree, Reel *reel, const Node *folder, const char *a
     if (reel->count > first)
         qsort(&reel->animations[first], reel->count - first, sizeof(Animation), compare_sides);
     return true;
+}
+
+static bool add_action(Tree *tree, Reel *reel, const Node *folder, const char *action, Error *error)
+{
+    SCOPED Listing *listing = tree_list(tree, folder, error);
+    return listing && add_sides(tree, reel, listing, action, error);
 }
 
 static bool list_games_part(Tree *tree, const Node *node, Listing *listing, Error *error)
@@ -119,6 +123,15 @@ static void measure(Reel *reel)
     reel->is_indexed &= reel->palette != NULL;
     reel->stamp = hash_mix(hash_mix(reel->stamp, (uint64_t)reel->canvas.width),
                            (uint64_t)reel->canvas.height);
+}
+
+Reel *reel_of_sides(Tree *tree, const Listing *sides, Error *error)
+{
+    SCOPED Reel *reel = NEW(Reel);
+    if (!add_sides(tree, reel, sides, NULL, error))
+        return NULL;
+    measure(reel);
+    return hold(reel);
 }
 
 Reel *reel_of(Tree *tree, const Node *file, Error *error)

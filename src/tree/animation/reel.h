@@ -28,3 +28,6 @@ enum { REEL_OF_BODY, REEL_OF_ACTION };
 Reel *reel_of(Tree *tree, const Node *file, Error *error);
 /* FOUND if an entry of an action's folder is an animation that belongs in its reel. */
 Answer find_reel_sequence(Tree *tree, const Node *entry, Sequence **sequence, Error *error);
+
+/* For an action whose listing is still being made. The reel may be empty. */
+Reel *reel_of_sides(Tree *tree, const Listing *sides, Error *error);

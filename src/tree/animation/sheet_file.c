@@ -3,6 +3,7 @@
 #include "looks.h"
 #include "reel.h"
 
+#include "creaturefs/base/log.h"
 #include "creaturefs/image/picture_file.h"
 #include "creaturefs/image/png.h"
 #include "creaturefs/image/sheet.h"
@@ -34,6 +35,21 @@ static bool lay_out(const Node *node, const Reel *reel, Grid *grid, Error *error
                    {MARGIN, MARGIN, (int)width - 2 * MARGIN, (int)height - 2 * MARGIN},
                    reel->is_indexed ? reel->palette : NULL};
     return true;
+}
+
+Answer find_sheet(Tree *tree, const Node *action, const Listing *sides, Node *found, Error *error)
+{
+    *found = (Node){&sheet_file, action->key, .index = REEL_OF_ACTION};
+    SCOPED Reel *reel = reel_of_sides(tree, sides, error);
+    if (!reel)
+        return UNREADABLE;
+    if (!reel->count)
+        return ABSENT;
+    Grid grid;
+    if (lay_out(found, reel, &grid, error))
+        return FOUND;
+    log_once(LOG_NOTICE, "%s", error->text);
+    return ABSENT;
 }
 
 static bool stat_sheet(Tree *tree, const Node *node, Facts *facts, Error *error)
