@@ -91,6 +91,12 @@ def test_a_file_that_comes_into_a_subfolder_shows(mount, tmp_path):
     wait_until(lambda: said(tree) == {"ONE": "1", "TWO": "2"})
 
 
+@pytest.mark.parametrize("litter", ["__MACOSX/m/override/._a.ids", ".DS_Store"])
+def test_what_a_mac_adds_to_a_zip_does_not_hide_its_override(litter, mount, tmp_path):
+    stored = make_zip({litter: b"", "m/art/a.ids": says("art"), "m/override/a.ids": says("override")})
+    assert said(mount(write_files(tmp_path, {"mod.zip": stored}) / "mod.zip")) == {"A": "override"}
+
+
 def test_a_zip_is_saved_only_through_edits(mount, tmp_path):
     write_game(tmp_path / "game", {"A.IDS": says(0)})
     stored = make_zip({"m/art/mbasg1.bam": ART, "m/../../up.ids": says(0)})

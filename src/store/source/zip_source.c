@@ -15,19 +15,23 @@ typedef struct {
 } ZipIndex;
 
 /* Downloads mostly have all their files in one folder, which then counts as the top. This gives the
- * length of its name with the slash, or 0. */
+ * length of its name with the slash, or 0. Members that are passed over do not count, since a Mac
+ * adds some beside that folder. */
 static size_t wrapper_length(const ZipIndex *index)
 {
-    const ZipFile *zip = index->zip;
-    if (!zip->count)
-        return 0;
-    const char *first = zip->members[0].path;
-    size_t length = strcspn(first, "/") + 1;
-    if (!first[length - 1])
-        return 0;
-    for (size_t i = 1; i < zip->count; i++)
-        if (strncmp(zip->members[i].path, first, length) != 0)
+    const char *first = NULL;
+    size_t length = 0;
+    for (size_t i = 0; i < index->zip->count; i++) {
+        const char *path = index->zip->members[i].path;
+        if (nest_passes_over(index->nest, path))
+            continue;
+        if (!first) {
+            first = path;
+            length = strcspn(first, "/") + 1;
+        }
+        if (!first[length - 1] || strncmp(path, first, length) != 0)
             return 0;
+    }
     return length;
 }
 
