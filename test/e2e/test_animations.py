@@ -443,6 +443,14 @@ def test_a_frame_deleted_or_duplicated_in_a_file_manager_gets_advice(game, mount
 
 # Lists as text
 
+@pytest.mark.parametrize("path", ["walk/sheet.png", "dying/animation.ase", "dying/forward/animation.aseprite"])
+def test_a_whole_animation_saved_where_there_is_none_gets_advice(game, mount, path):
+    served = mount(game)
+    (served / BRUTE / path).write_bytes(content(served / BRUTE / "dying" / ASEPRITE))
+    served.sync()
+    assert "that is there already" in (served / BRUTE / f"{path}.error.txt").read_text()
+
+
 def test_the_line_frames_in_heroes2_empties_nothing(game, mount):
     served, old = mount(game), brute_frames(game)
     set_keys(served / BRUTE / "main-move/forward/sequence.ini", frames="12,1,16")

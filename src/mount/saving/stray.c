@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/base/text.h"
+#include "creaturefs/tree/animation_files.h"
 #include "creaturefs/tree/burst.h"
 #include "mount/inodes/content.h"
 #include "mount/inodes/scratch.h"
@@ -84,6 +85,19 @@ static char *advise_on_spelling(Mount *mount, const Inode *inode)
                        real);
 }
 
+/* Aseprite also saves under the ending ".ase". */
+static char *advise_on_animation(Mount *mount, const Inode *inode)
+{
+    (void)mount;
+    static const char *const names[] = {ASEPRITE_NAME, "animation.ase", SHEET_NAME};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcasecmp(inode->name, names[i]) == 0)
+            return text_format("To change a whole animation, save over an " ASEPRITE_NAME
+                               " or " SHEET_NAME " that is there already, such as an action's "
+                               "under default/.");
+    return NULL;
+}
+
 static bool is_in_files(const Mount *mount, const Inode *inode)
 {
     return inode->parent->parent == mount->root && strcmp(inode->parent->name, "_files") == 0;
@@ -113,8 +127,8 @@ static char *advise_on_resource(Mount *mount, const Inode *inode)
 }
 
 /* The first that has something to say is heard. */
-static const Advice advisers[] = {advise_on_spelling, advise_on_files, advise_on_frame,
-                                  advise_on_resource};
+static const Advice advisers[] = {advise_on_spelling, advise_on_files, advise_on_animation,
+                                  advise_on_frame, advise_on_resource};
 
 static void put_advice(Mount *mount, Inode *inode, const char *advice)
 {
