@@ -10,6 +10,7 @@ typedef struct {
     Units *settings; /* files in the folder itself, such as its INIs */
     Units *files;    /* those further down */
     Units *lists;
+    bool is_clone; /* it is new, and its folder is a copied export of another */
 } CreaturePlan;
 
 /* An object. */

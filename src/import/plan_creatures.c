@@ -280,7 +280,7 @@ static bool plan_creature(Plan *plan, Tree *tree, const Item *folder, Error *err
     *creature =
         (CreaturePlan){description, !map_get(catalogue->by_id, key_of(description->id)),
                        object_adopt(creature, NEW(Units)), object_adopt(creature, NEW(Units)),
-                       object_adopt(creature, NEW(Units))};
+                       .lists = object_adopt(creature, NEW(Units))};
     if (!check_id_is_free(plan, creature, error))
         return FAIL_IN(error, "%s", description->title);
     APPEND(plan, plan->creatures, plan->creature_count) = creature;

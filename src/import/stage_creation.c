@@ -5,10 +5,29 @@
 #include "import/unit/kinds.h"
 #include "import/unit/making.h"
 
+/* Such a folder is an edit of its clone, so the later stages save its pictures. */
+static bool starts_as_clone(Run *run, Description *description)
+{
+    const Maker *maker = run->original->game->maker;
+    if (!maker || !maker->clones_copied_exports)
+        return false;
+    Error error;
+    const Catalogue *catalogue = tree_catalogue(run->original, &error);
+    if (!catalogue)
+        report_fault(run->report, &error);
+    if (!catalogue || !description_follow_original(description, catalogue))
+        return false;
+    report_add(run->report, LOG_NOTICE,
+               "%s: it is an export of %s, so it starts as a clone of that; to make it of its "
+               "pictures alone, take files= and slots= out of its creature.ini",
+               description->title, description->like);
+    return true;
+}
+
 static void create(Run *run, CreaturePlan *creature)
 {
     SCOPED Units *body = NEW(Units);
-    for (size_t i = 0; i < creature->lists->count; i++)
+    for (size_t i = 0; !creature->is_clone && i < creature->lists->count; i++)
         if (creature->lists->units[i]->action)
             units_include(body, creature->lists->units[i]);
     progress_show(run->progress, "making a creature", 0, 0);
@@ -39,6 +58,10 @@ static void note_all_taken(Run *run, const Units *lists)
 void stage_create_all(Run *run)
 {
     Plan *plan = run->plan;
+    for (size_t i = 0; i < plan->creature_count; i++) {
+        CreaturePlan *creature = plan->creatures[i];
+        creature->is_clone = creature->is_new && starts_as_clone(run, creature->description);
+    }
     for (int with_like = 0; with_like <= 1; with_like++)
         for (size_t i = 0; i < plan->creature_count; i++)
             if (plan->creatures[i]->is_new && !plan->creatures[i]->description->like == !with_like)

@@ -262,6 +262,23 @@ def test_a_new_creature_is_rebuilt_from_its_export(mod, tmp_path):
 
 # Creatures that exist
 
+@pytest.mark.parametrize("slots", ["E9F0", "E9F4"])
+def test_a_copied_export_with_a_new_id_is_an_edited_clone(slots, mod, tmp_path):
+    before = snapshot(mod)
+    run("export", "--only", "beast-mbst/*", mod, tmp_path / "out")
+    copy = (tmp_path / "out/beast-mbst").rename(tmp_path / "out/newt")
+    settings = (copy / "creature.ini").read_text()
+    (copy / "creature.ini").write_text(settings.replace("id=mbst", "id=mnew").replace("slots=E9F0", f"slots={slots}"))
+    shutil.copy(copy / "default/walk/w/000.png", copy / "default/walk/s/000.png")
+    assert "starts as a clone" in run("import", copy, mod).stderr
+    new = made(mod, before)
+    assert before.items() <= snapshot(mod).items()
+    assert (slot_of(new)[0] == 0xE9F4) == (slots == "E9F4") and slot_of(new)[2]["move_scale"] == "11"
+    assert [name for name in icewind() if new[name.replace("MBST", "MNEW")] != stored(mod, name)] == ["MBSTWK.BAM"]
+    assert plays(mod, "MNEWWK", 0)[0] == plays(mod, "MBSTWK", 2)[0]
+    assert run("import", copy, mod).stdout == ""
+
+
 def test_a_missing_action_gets_new_files(mod, tmp_path):
     before = snapshot(mod)
     run("import", draw(tmp_path / "art/beast-mbst", "id=mbst", attack_2=(WEST, 2)), mod)

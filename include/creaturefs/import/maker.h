@@ -52,4 +52,7 @@ typedef struct Maker {
     /* A last SOURCE that does not exist is made: as this archive if it has the extension. */
     const char *archive_extension;
     Blob *(*empty_archive)(void);
+    /* Pictures do not tell all of a creature, such as its parts or each file's palette. So an
+     * export that was given a new id is cloned first, and its pictures are edits of the clone. */
+    bool clones_copied_exports;
 } Maker;

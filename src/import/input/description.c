@@ -9,6 +9,9 @@
 
 enum { ID_KEY, GAME_KEY, SCHEME_KEY, LIKE_KEY, SLOTS_KEY, GROUND_KEY, KEY_COUNT };
 
+/* Only an exported file has this key. */
+#define FILES_KEY "files"
+
 static const char *const keys[KEY_COUNT] = {"id", "game", "scheme", "like", "slots", "ground"};
 
 typedef struct {
@@ -23,13 +26,12 @@ Name id_from(const char *text)
     return name_of(lower);
 }
 
-static void read_slots(Description *description, char *list)
+static void read_names(Description *description, char *list, Name **names, size_t *count)
 {
     while (list) {
-        const char *slot = text_trim(text_split(&list, ','));
-        if (*slot)
-            APPEND(description, description->slots, description->slot_count) =
-                name_of_resource(bytes_of_text(slot));
+        const char *name = text_trim(text_split(&list, ','));
+        if (*name)
+            APPEND(description, *names, *count) = name_of_resource(bytes_of_text(name));
     }
 }
 
@@ -63,7 +65,7 @@ static bool read_value(Description *description, size_t key, char *value, Error 
     if (key == GROUND_KEY)
         return read_ground(&description->ground, value, error);
     if (key == SLOTS_KEY)
-        read_slots(description, value);
+        read_names(description, value, &description->slots, &description->slot_count);
     else if (*value)
         *words[key] = id_from(value);
     return *value || key != ID_KEY || FAIL(error, EINVAL, "id is empty");
@@ -90,6 +92,9 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
         return strcasecmp(entry->section, "creature") == 0 ||
                FAIL(error, EINVAL, "[%.40s] is unknown: the only section is [creature]",
                     entry->section);
+    Description *description = reading->description;
+    if (strcasecmp(entry->key, FILES_KEY) == 0)
+        read_names(description, entry->value, &description->files, &description->file_count);
     size_t key = 0;
     while (key < KEY_COUNT && strcasecmp(entry->key, keys[key]) != 0)
         key++;
@@ -99,7 +104,7 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
         return FAIL(error, EINVAL, "%s is given twice, first on line %u", keys[key],
                     reading->lines[key]);
     reading->lines[key] = entry->line;
-    return read_value(reading->description, key, entry->value, error);
+    return read_value(description, key, entry->value, error);
 }
 
 static bool read_text(Description *description, Bytes text, Error *error)
@@ -130,4 +135,58 @@ Description *description_read(const Item *folder, Error *error)
     if (!read_text(description, bytes_of(text), error))
         return FAIL_IN_NULL(error, "%s", file->path);
     return hold(description);
+}
+
+/* A copied export */
+
+static bool owns_files(const Creature *creature, const Description *description)
+{
+    for (size_t i = 0; i < description->file_count; i++)
+        if (!map_get(creature->own_files, key_of(description->files[i])))
+            return false;
+    return description->file_count != 0;
+}
+
+/* NULL if its facts cannot be read back. */
+static Description *describe(const Creature *creature, Name game)
+{
+    SCOPED Blob *text = blob_copy(bytes_of_text("[creature]\n"));
+    blob_append(text, creature->facts->data, creature->facts->size);
+    SCOPED Description *description = NEW(Description);
+    description->game = game;
+    Error no_model;
+    return read_text(description, bytes_of(text), &no_model) ? hold(description) : NULL;
+}
+
+static bool has_slot(const Description *description, Name slot)
+{
+    for (size_t i = 0; i < description->slot_count; i++)
+        if (description->slots[i] == slot)
+            return true;
+    return false;
+}
+
+static void drop_slots_of(const Description *model, Description *description)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < description->slot_count; i++)
+        if (!has_slot(model, description->slots[i]))
+            description->slots[kept++] = description->slots[i];
+    description->slot_count = kept;
+}
+
+bool description_follow_original(Description *description, const Catalogue *catalogue)
+{
+    for (size_t i = 0; !description->like && i < catalogue->count; i++) {
+        const Creature *creature = catalogue->creatures[i];
+        if (!owns_files(creature, description))
+            continue;
+        SCOPED Description *model = describe(creature, description->game);
+        if (!model || (description->scheme && description->scheme != model->scheme))
+            continue;
+        description->like = creature->id;
+        drop_slots_of(model, description);
+        return true;
+    }
+    return false;
 }

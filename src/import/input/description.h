@@ -3,6 +3,7 @@
 
 #include "creaturefs/base/name.h"
 #include "creaturefs/import/item.h"
+#include "creaturefs/tree/catalogue.h"
 
 #define DESCRIPTION_FILE "creature.ini"
 
@@ -19,10 +20,15 @@ typedef struct {
     Name name, id, game, scheme, like;
     Name *slots;
     size_t slot_count;
+    Name *files; /* those of the creature that it was exported from */
+    size_t file_count;
     Ground ground;
 } Description;
 
 /* The folder need not have a creature.ini. */
 Description *description_read(const Item *folder, Error *error);
+/* If the folder is an export of one of these creatures, and has no like=, makes it like that one,
+ * with none of that one's slots. */
+bool description_follow_original(Description *description, const Catalogue *catalogue);
 /* A creature's id as the user typed it, in lower case and safe. */
 Name id_from(const char *text);

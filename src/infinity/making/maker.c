@@ -165,4 +165,5 @@ static const SourceFormat creature_formats[] = {
     {0},
 };
 
-const Maker infinity_maker = {list_places, create, extend, .creature_formats = creature_formats};
+const Maker infinity_maker = {list_places, create, extend, .creature_formats = creature_formats,
+                              .clones_copied_exports = true};
