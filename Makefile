@@ -1,6 +1,6 @@
 # `make` gives build/creaturefs. docs/development.md describes the other targets.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 PREFIX ?= /usr/local
 
 # FLAVOUR=asan, tsan or fuzz builds into a folder of that name under build/.
