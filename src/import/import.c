@@ -100,6 +100,9 @@ static void refresh_all(const Run *run, const Units *suspects)
     }
     progress_clear(run->progress);
     report_log(report, false);
+    if (refresh.kept > MOST_NAMED_AS_KEPT)
+        log_line(LOG_NOTICE, "kept %zu more of your files in that folder",
+                 refresh.kept - MOST_NAMED_AS_KEPT);
     if (refresh.count)
         log_line(LOG_NOTICE, "brought %zu other %s of %s up to date", refresh.count,
                  refresh.count == 1 ? "file" : "files", scan_title(run->plan->top));

@@ -81,6 +81,15 @@ static Unit *list_beside(const CreaturePlan *creature, const Unit *file)
     return NULL;
 }
 
+/* A read-only file that the import itself has brought about only tells of other files. */
+static bool only_informs(const Run *run, const Unit *unit, const Node *node)
+{
+    Facts facts;
+    Error told_by_its_save;
+    return !unit->stamp && tree_stat(run->settled, node, &facts, &told_by_its_save) &&
+           !facts.writable;
+}
+
 /* Pictures that were copied from another animation bring its sequence.ini, which is only stale. */
 void stage_save_other_files(Run *run, CreaturePlan *creature)
 {
@@ -90,6 +99,8 @@ void stage_save_other_files(Run *run, CreaturePlan *creature)
         if (!enrol_file(run, unit, &node) || unit->is_done)
             continue;
         bool is_order = strcmp(path_base(unit->path), "sequence.ini") == 0;
+        if (is_order && only_informs(run, unit, &node))
+            continue;
         const Unit *list = is_order ? list_beside(creature, unit) : NULL;
         if (list && (list->changed || creature->is_new) &&
             !unit_try(unit, run->original, true).changed)

@@ -270,13 +270,24 @@ def test_a_copied_export_with_a_new_id_is_an_edited_clone(slots, mod, tmp_path):
     settings = (copy / "creature.ini").read_text()
     (copy / "creature.ini").write_text(settings.replace("id=mbst", "id=mnew").replace("slots=E9F0", f"slots={slots}"))
     shutil.copy(copy / "default/walk/w/000.png", copy / "default/walk/s/000.png")
-    assert "starts as a clone" in run("import", copy, mod).stderr
+    said = run("import", copy, mod).stderr
+    assert "starts as a clone" in said and said.count("yours is kept") == 10 and "more of your files" in said
     new = made(mod, before)
     assert before.items() <= snapshot(mod).items()
     assert (slot_of(new)[0] == 0xE9F4) == (slots == "E9F4") and slot_of(new)[2]["move_scale"] == "11"
     assert [name for name in icewind() if new[name.replace("MBST", "MNEW")] != stored(mod, name)] == ["MBSTWK.BAM"]
     assert plays(mod, "MNEWWK", 0)[0] == plays(mod, "MBSTWK", 2)[0]
     assert run("import", copy, mod).stdout == ""
+
+
+def test_a_read_only_ini_of_an_export_does_not_hinder_its_rebuilding(mod, tmp_path):
+    run("export", write_files(mod, icewind("MBSTA", "WK")), tmp_path / "out")
+    ini, = (tmp_path / "out/beast-mbst").glob("[!d_]*/walk/s/sequence.ini")
+    served = ini.read_text()
+    ini.write_text(served.replace("frames=", "frames=0,"))
+    assert "cannot be edited" in run("import", tmp_path / "out", mod, status=1).stderr
+    run("import", tmp_path / "out", tmp_path / "rebuilt")
+    assert ini.read_text() == served
 
 
 def test_a_missing_action_gets_new_files(mod, tmp_path):

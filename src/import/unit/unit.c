@@ -98,8 +98,9 @@ bool refresh_keep(Refresh *refresh, const Item *file, Error *error)
         store_shelve(refresh->tree->store, "replaced", file->path, bytes_of(content), error);
     if (!kept)
         return FAIL_IN(error, "%s: it cannot be kept in the history", file->path);
-    report_add(refresh->report, LOG_NOTICE, "%s no longer matches the game; yours is kept as %s",
-               file->path, kept);
+    if (refresh->kept++ < MOST_NAMED_AS_KEPT)
+        report_add(refresh->report, LOG_NOTICE,
+                   "%s no longer matches the game; yours is kept as %s", file->path, kept);
     return true;
 }
 

@@ -53,8 +53,12 @@ typedef struct {
 typedef struct {
     Tree *tree;   /* the game after the import */
     size_t count; /* of the files that were written or removed */
+    size_t kept;  /* how many of those were the user's own */
     Report *report;
 } Refresh;
+
+/* Of the files that are kept, this many are named. A copied export has hundreds. */
+#define MOST_NAMED_AS_KEPT 10
 
 struct UnitKind {
     /* FOUND if the tree shows just this. Fills `served`, unless that is NULL. */
