@@ -138,6 +138,13 @@ def test_an_import_warns_also_in_a_dry_run(tmp_path):
         assert warning.startswith("mbst: its stand lacks n, so")
 
 
+def test_a_grey_shadow_is_found_at_the_end_of_a_compressed_file(tmp_path):
+    plain = [{(x, y): 9 + step for x in range(60) for y in range(60)} for step in range(9)]
+    bam = make_bam([plain] * 4 + [[{(0, 0): 1, (1, -2): 9}]], [COLOURS[0], (128, 128, 128), *COLOURS[2:]], True)
+    warning, = warnings(run("check", write_files(tmp_path, beast() | {"MBSTSD.BAM": bam})).stderr)
+    assert "the shadow entry of MBSTSD.BAM" in warning
+
+
 def test_the_cure_for_a_grey_shadow_works(tmp_path, mount):
     mod = write_files(tmp_path / "mod", TROUBLES["a grey shadow"][0])
     tree = mount(mod)

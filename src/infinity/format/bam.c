@@ -133,10 +133,21 @@ int bam_first_green(const Bam *bam)
     return -1;
 }
 
+/* A BAMC is inflated only as far as it has been read, though always past its filler frames. A frame
+ * that cannot be inflated has no runs. */
+static BamRuns loaded_runs(const Bam *bam, size_t frame)
+{
+    BamRuns runs = runs_of(bam, &bam->frames[frame]);
+    Error damage;
+    if (runs.left > 1 && !bam_load_pixels(bam, &damage))
+        runs.end = runs.at;
+    return runs;
+}
+
 bool bam_uses_index(const Bam *bam, uint8_t index)
 {
     for (size_t i = 0; i < bam->frame_count; i++)
-        for (BamRuns runs = runs_of(bam, &bam->frames[i]); runs_next(&runs);)
+        for (BamRuns runs = loaded_runs(bam, i); runs_next(&runs);)
             if (runs.index == index)
                 return true;
     return false;
@@ -217,10 +228,7 @@ static size_t copy_uncoded(BamRuns *runs, Pixel *restrict pixels)
 
 void bam_decode(const Bam *bam, size_t frame, Pixel *pixels)
 {
-    BamRuns runs = runs_of(bam, &bam->frames[frame]);
-    Error damage;
-    if (runs.left > 1 && !bam_load_pixels(bam, &damage))
-        runs.end = runs.at;
+    BamRuns runs = loaded_runs(bam, frame);
     for (size_t length = 1; length; pixels += length) {
         pixels += copy_uncoded(&runs, pixels);
         length = runs_next(&runs);
@@ -240,7 +248,7 @@ bool bam_is_blank(const Bam *bam)
     for (size_t i = 0; i < bam->frame_count; i++) {
         if (!is_played[i] || is_filler_box(bam_frame_box(&bam->frames[i])))
             continue;
-        for (BamRuns runs = runs_of(bam, &bam->frames[i]); runs_next(&runs);)
+        for (BamRuns runs = loaded_runs(bam, i); runs_next(&runs);)
             if (runs.index != bam->transparent)
                 return false;
     }
