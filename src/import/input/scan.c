@@ -1,4 +1,5 @@
 #include "scan.h"
+#include "description.h"
 
 #include "creaturefs/base/file.h"
 #include "creaturefs/base/limits.h"
@@ -100,10 +101,16 @@ const char *scan_title(const Item *top)
 
 /* Walking */
 
+static bool lies_in_creature(const Item *folder)
+{
+    SCOPED char *description = path_join(folder->scan->path, DESCRIPTION_FILE);
+    return strcmp(folder->path, folder->name) != 0 || access(description, F_OK) == 0;
+}
+
 /* A creature's own _sprites holds links in every export, and those need no word. */
 static void warn_of_linked_folder(const Item *folder, const Item *link)
 {
-    if (strcmp(folder->name, "_sprites") == 0 && strcmp(folder->path, folder->name) != 0)
+    if (strcmp(folder->name, "_sprites") == 0 && lies_in_creature(folder))
         return;
     Error unknown;
     SCOPED char *path = path_join(link->scan->path, link->path);
