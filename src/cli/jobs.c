@@ -48,6 +48,23 @@ const char *mount_writing(const char *source)
     return NULL;
 }
 
+/* A mount point would otherwise pass for a folder of loose files. */
+static bool check_no_source_is_a_mount(const MountTable *table, const StoreOptions *options,
+                                       Error *error)
+{
+    for (size_t i = 0; i < options->source_count; i++) {
+        Error absent;
+        SCOPED char *source = path_resolve(options->sources[i], &absent);
+        const char *around = source ? mount_around(table, source) : NULL;
+        if (around && strcmp(around, source) == 0)
+            return FAIL(error, EINVAL,
+                        "%s is a mount point; name it alone and without edits=, or name the game's "
+                        "own files",
+                        options->sources[i]);
+    }
+    return true;
+}
+
 bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *error)
 {
     arguments->store.sources = arguments->words + first;
@@ -59,7 +76,7 @@ bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *e
     const char *around = mount_around(table, path);
     if (!around) {
         *subject = (Subject){.anchor = name_of(path), .point = mount_writing(path)};
-        return true;
+        return subject->point || check_no_source_is_a_mount(table, &arguments->store, error);
     }
     ControlReply reply;
     if (!control_send(around, CONTROL_IDENTIFY, &reply, error))

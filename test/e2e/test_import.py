@@ -340,7 +340,7 @@ def test_what_is_not_drawn_is_filled_in_and_listed(tmp_path):
 
 def test_a_creatures_own_folder_can_be_imported(game, tree):
     place = dab(tree / BRUTE_FRAME)
-    run("import", ".", game, cwd=tree / "tusk-brute")
+    assert "link" not in run("import", ".", game, cwd=tree / "tusk-brute").stderr
     assert brute_frames(game)[1][place] == 150
 
 
@@ -439,6 +439,12 @@ def test_a_mounted_game_takes_it_even_from_the_folder_above_its_mount(game, moun
     assert run("import", ".", game, cwd=tmp_path).stdout == "changed BRUTE.ICN\n"
     assert pixels(mounted / BRUTE_FRAME)[place] == pixels(tmp_path / BRUTE_FRAME)[place] == 150
     assert "lies in the mount" in run("import", mounted / "tusk-brute", game, status=1).stderr
+
+
+def test_a_mount_point_is_no_source_for_other_edits(game, tree, mount, tmp_path):
+    edits = f"edits={tmp_path / 'edits'}"
+    assert "is a mount point" in run("import", "-o", edits, tree, mount(game).point, status=1).stderr
+    assert not (tmp_path / "edits").exists()
 
 
 def test_progress_shows_on_a_terminal(game, tree):
