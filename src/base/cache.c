@@ -8,36 +8,36 @@
  * decode it again for every file. */
 #define ALWAYS_KEPT 4
 
-typedef struct Item {
-    struct Item *newer, *older;
+typedef struct CacheItem {
+    struct CacheItem *newer, *older;
     uint64_t key;
     size_t weight;
     void *object;
     bool is_damage; /* then `object` is the Error */
-} Item;
+} CacheItem;
 
 struct Cache {
     Map *by_key;
-    Item ring; /* its `older` is the newest item, and its `newer` the oldest */
+    CacheItem ring; /* its `older` is the newest item, and its `newer` the oldest */
     size_t weight, bound;
     Cache *pinned;  /* apart, so that other items cannot push these out */
     Error *spoiler; /* where the innermost running build learns of a read error, or NULL */
 };
 
-static void take_out(Item *item)
+static void take_out(CacheItem *item)
 {
     item->newer->older = item->older;
     item->older->newer = item->newer;
 }
 
-static void make_newest(Cache *cache, Item *item)
+static void make_newest(Cache *cache, CacheItem *item)
 {
     item->newer = &cache->ring;
     item->older = cache->ring.older;
     item->older->newer = cache->ring.older = item;
 }
 
-static void evict(Cache *cache, Item *item)
+static void evict(Cache *cache, CacheItem *item)
 {
     take_out(item);
     map_put(cache->by_key, item->key, NULL);
@@ -72,8 +72,8 @@ Cache *cache_new(size_t bound)
 
 static void put(Cache *cache, uint64_t key, const void *object, bool is_damage)
 {
-    Item *item = NEW(Item);
-    *item = (Item){.key = key, .object = hold(object), .is_damage = is_damage};
+    CacheItem *item = NEW(CacheItem);
+    *item = (CacheItem){.key = key, .object = hold(object), .is_damage = is_damage};
     item->weight = object_weight(object) + 2 * object_weight(item);
     map_put(cache->by_key, key, item);
     make_newest(cache, item);
@@ -104,7 +104,7 @@ void *cache_obtain(Cache *cache, const CacheType *type, uint64_t key, const void
 {
     key = hash_pointer(key, type);
     Cache *home = type->is_pinned ? cache->pinned : cache;
-    Item *item = map_get(home->by_key, key);
+    CacheItem *item = map_get(home->by_key, key);
     if (item) {
         take_out(item);
         make_newest(home, item);

@@ -17,7 +17,7 @@ typedef struct {
     void *context;
     Error *error;
     bool failed;
-} Parser;
+} IniParser;
 
 static char *without_comment(char *line)
 {
@@ -31,7 +31,7 @@ static char *without_comment(char *line)
     return text_trim(line);
 }
 
-static void deliver(Parser *parser, const char *key)
+static void deliver(IniParser *parser, const char *key)
 {
     parser->entry.key = key;
     parser->failed = !parser->visit(parser->context, &parser->entry, parser->error);
@@ -39,7 +39,7 @@ static void deliver(Parser *parser, const char *key)
         parser->error->line = parser->entry.line;
 }
 
-static void reject(Parser *parser, const char *line)
+static void reject(IniParser *parser, const char *line)
 {
     if (parser->mode == INI_LENIENT)
         return;
@@ -49,7 +49,7 @@ static void reject(Parser *parser, const char *line)
 }
 
 /* inih would not tell us of a section with no keys, and would cut a long name. */
-static void open_section(Parser *parser, char *line)
+static void open_section(IniParser *parser, char *line)
 {
     size_t last = strlen(line) - 1;
     if (line[last] != ']') {
@@ -66,7 +66,7 @@ static void open_section(Parser *parser, char *line)
  * cut a long one and parse the rest as a line of its own. */
 static char *next_line(char *buffer, int room, void *stream)
 {
-    Parser *parser = stream;
+    IniParser *parser = stream;
     while (!parser->failed && parser->rest) {
         char *line = without_comment(text_split(&parser->rest, '\n'));
         parser->entry.line++;
@@ -101,7 +101,7 @@ bool ini_read(Bytes bytes, IniMode mode, IniVisitor visit, void *context, Error 
     SCOPED char *text = text_decode(bytes, error);
     if (!text)
         return false;
-    Parser parser = {text, mode, {.section = ""}, visit, context, error, false};
+    IniParser parser = {text, mode, {.section = ""}, visit, context, error, false};
     if (ini_parse_stream(next_line, &parser, on_key, &parser) != 0 && !parser.failed)
         return FAIL(error, EINVAL, "it cannot be read as an INI");
     return !parser.failed;

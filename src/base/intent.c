@@ -19,10 +19,10 @@ Intent *intent_new(const char *path)
     return intent;
 }
 
-Step *intent_add(Intent *intent, const char *target, long long token, bool removes)
+IntentStep *intent_add(Intent *intent, const char *target, long long token, bool removes)
 {
     SCOPED char *folder = path_parent(target);
-    APPEND(intent, intent->steps, intent->count) = (Step){
+    APPEND(intent, intent->steps, intent->count) = (IntentStep){
         .target = object_adopt(intent, text_format("%s", target)),
         .stand_in = object_adopt(intent, text_format("%s/.creaturefs-new-%lld", folder, token)),
         .removes = removes};
@@ -49,7 +49,7 @@ static bool look_at(const char *path, struct stat *status, Error *error)
     return errno == ENOENT || errno == ENOTDIR || FAIL_ERRNO(error, "%s", path);
 }
 
-Answer step_find_unchanged(const Step *step, bool ignores_time, Error *error)
+Answer step_find_unchanged(const IntentStep *step, bool ignores_time, Error *error)
 {
     struct stat now;
     if (!look_at(step->target, &now, error))
@@ -60,7 +60,7 @@ Answer step_find_unchanged(const Step *step, bool ignores_time, Error *error)
     return now.st_size == step->size && is_as_old ? FOUND : ABSENT;
 }
 
-bool step_carry_out(const Step *step, Error *error)
+bool step_carry_out(const IntentStep *step, Error *error)
 {
     file_let_go(step->target);
     bool done = step->removes
@@ -107,7 +107,8 @@ static Answer take_step(Recovery *recovery, char *line, Error *error)
     SCOPED char *target = target_of(recovery->pending, words[PATH], error);
     if (!target)
         return DAMAGED;
-    Step *step = intent_add(recovery->pending, target, token, strcmp(words[VERB], "remove") == 0);
+    IntentStep *step =
+        intent_add(recovery->pending, target, token, strcmp(words[VERB], "remove") == 0);
     step->size = size;
     step->modified = modified;
     struct stat stand_in, old;
@@ -154,7 +155,7 @@ static bool find_overtaken(const Intent *intent, bool *is_overtaken, Error *erro
 }
 
 /* With its size alone to go by, the file may be another program's after all. */
-static bool keep_doubtful_target(const Intent *intent, const Step *step, Error *error)
+static bool keep_doubtful_target(const Intent *intent, const IntentStep *step, Error *error)
 {
     SCOPED File *old = file_open(step->target, error);
     if (!old)
@@ -173,7 +174,7 @@ static bool keep_doubtful_target(const Intent *intent, const Step *step, Error *
     return true;
 }
 
-static bool finish_step(const Recovery *recovery, const Step *step, Error *error)
+static bool finish_step(const Recovery *recovery, const IntentStep *step, Error *error)
 {
     /* No other program writes the files beside the intent. */
     if (path_is_within(step->target, recovery->pending->folder) && recovery->is_begun &&

@@ -10,20 +10,20 @@ typedef struct {
     const char *target, *stand_in;
     bool removes;
     long long size, modified; /* of the old file */
-} Step;
+} IntentStep;
 
 /* An object. */
 typedef struct {
     const char *path, *folder;
-    Step *steps;
+    IntentStep *steps;
     size_t count;
 } Intent;
 
 Intent *intent_new(const char *path);
 /* The folder of `target` is resolved. */
-Step *intent_add(Intent *intent, const char *target, long long token, bool removes);
+IntentStep *intent_add(Intent *intent, const char *target, long long token, bool removes);
 bool intent_sync_folders(const Intent *intent, Error *error);
 
 /* FOUND if the target is as it was when the step began. */
-Answer step_find_unchanged(const Step *step, bool ignores_time, Error *error);
-bool step_carry_out(const Step *step, Error *error);
+Answer step_find_unchanged(const IntentStep *step, bool ignores_time, Error *error);
+bool step_carry_out(const IntentStep *step, Error *error);

@@ -140,7 +140,7 @@ static bool begin_step(Transaction *transaction, const char *path, bool removes,
 
     static long long last_token;
     last_token = MAX(last_token + 1, clock_wall());
-    Step *step = intent_add(transaction->intent, target, last_token, removes);
+    IntentStep *step = intent_add(transaction->intent, target, last_token, removes);
     step->size = old.st_size;
     step->modified = time_from(old.st_mtim);
     SCOPED char *relative = path_relative(target, transaction->intent->folder);
@@ -237,7 +237,7 @@ bool transaction_commit(Transaction *transaction, Error *error)
     if (!transaction_prepare(transaction, error) || !note_commit(transaction, error))
         return false;
     for (size_t i = 0; i < intent->count; i++) {
-        const Step *step = &intent->steps[i];
+        const IntentStep *step = &intent->steps[i];
         Answer unchanged = step_find_unchanged(step, false, error);
         if (unchanged == ABSENT)
             error_set(error, EBUSY, "%s: another program changed it during the save", step->target);
@@ -246,7 +246,7 @@ bool transaction_commit(Transaction *transaction, Error *error)
     }
     bool done = true;
     for (size_t i = 0; done && i < intent->count; i++) {
-        const Step *step = &intent->steps[i];
+        const IntentStep *step = &intent->steps[i];
         done = step_carry_out(step, error);
         transaction->binding |= done || (step->removes && !file_guess(step->target).stamp);
     }

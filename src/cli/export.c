@@ -20,7 +20,7 @@ typedef struct {
     const char *path; /* below the export's folder */
     Node node;
     bool chosen; /* by --only, with all that is below it */
-} Piece;
+} ExportPiece;
 
 /* An object. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     int root;
     const char **globs;
     size_t glob_count;
-    Piece *pieces;
+    ExportPiece *pieces;
     size_t count;
 } Export;
 
@@ -67,7 +67,7 @@ static bool asks_for(const char *glob, const char *path, Exporting exporting)
            fnmatch(glob, path, FNM_CASEFOLD) == 0;
 }
 
-static bool may_be_exported(const Export *export, const Piece *piece)
+static bool may_be_exported(const Export *export, const ExportPiece *piece)
 {
     Exporting exporting = piece->node.kind->exporting;
     if (exporting == EXPORTED_ALWAYS || exporting == EXPORTED_NEVER)
@@ -79,11 +79,11 @@ static bool may_be_exported(const Export *export, const Piece *piece)
 }
 
 /* Whether an entry is worth a visit. Its path belongs to `owner`. */
-static bool piece_for(const Export *export, const Piece *folder, const Entry *entry, void *owner,
-                      Piece *piece)
+static bool piece_for(const Export *export, const ExportPiece *folder, const Entry *entry,
+                      void *owner, ExportPiece *piece)
 {
-    *piece = (Piece){object_adopt(owner, path_join(folder->path, entry->name)), entry->node,
-                     folder->chosen};
+    *piece = (ExportPiece){object_adopt(owner, path_join(folder->path, entry->name)), entry->node,
+                           folder->chosen};
     piece->chosen = piece->chosen || matches(export, piece->path);
     return may_be_exported(export, piece) &&
            (piece->chosen ||
@@ -132,7 +132,8 @@ static bool add_glob(Export *export, const char *given, Error *error)
             return false;
         is_listed = listing_find(listing, name);
         if (!is_listed)
-            APPEND(export, export->pieces, export->count) = (Piece){glob, found, !rest || !*rest};
+            APPEND(export, export->pieces, export->count) =
+                (ExportPiece){glob, found, !rest || !*rest};
     }
     APPEND(export, export->globs, export->glob_count) = glob;
     return true;
@@ -164,7 +165,7 @@ static bool create_entry(int folder, const char *name, NodeType type, Blob *cont
 }
 
 /* `folder` is opened when the first file needs it, so --only leaves no empty ones. */
-static bool write_file(const Export *export, const Piece *piece, int *folder, size_t *written,
+static bool write_file(const Export *export, const ExportPiece *piece, int *folder, size_t *written,
                        Error *error)
 {
     SCOPED Blob *content = tree_read(export->tree, &piece->node, error);
@@ -183,8 +184,8 @@ static bool write_file(const Export *export, const Piece *piece, int *folder, si
            FAIL_ERRNO(error, "%s/%s", export->target, piece->path);
 }
 
-static bool write_piece(const Export *export, const Piece *piece, int *folder, size_t *written,
-                        Error *error)
+static bool write_piece(const Export *export, const ExportPiece *piece, int *folder,
+                        size_t *written, Error *error)
 {
     if (piece->node.kind->type != NODE_FOLDER)
         return write_file(export, piece, folder, written, error);
@@ -195,7 +196,7 @@ static bool write_piece(const Export *export, const Piece *piece, int *folder, s
     int inside = -1;
     bool done = true;
     for (size_t i = 0; done && i < listing->count; i++) {
-        Piece inner;
+        ExportPiece inner;
         if (piece_for(export, piece, &listing->entries[i], paths, &inner))
             done = write_piece(export, &inner, &inside, written, error);
     }
@@ -219,7 +220,7 @@ static bool write_task(void *context, size_t item, size_t *written, Error *error
 /* Replaces each folder by its entries, and counts the folders among those. */
 static bool split_pieces(Export *export, bool only_sprites, size_t *folders, Error *error)
 {
-    Piece *whole = export->pieces;
+    ExportPiece *whole = export->pieces;
     size_t count = export->count;
     *folders = 0;
     export->pieces = NULL;
@@ -234,7 +235,7 @@ static bool split_pieces(Export *export, bool only_sprites, size_t *folders, Err
         if (!listing)
             return false;
         for (size_t j = 0; j < listing->count; j++) {
-            Piece piece;
+            ExportPiece piece;
             if (!piece_for(export, &whole[i], &listing->entries[j], export, &piece))
                 continue;
             APPEND(export, export->pieces, export->count) = piece;
@@ -249,7 +250,8 @@ static bool plan_pieces(Export *export, const Arguments *arguments, Error *error
     for (size_t i = 0; i < arguments->glob_count; i++)
         if (!add_glob(export, arguments->globs[i], error))
             return false;
-    APPEND(export, export->pieces, export->count) = (Piece){"", tree_root(), !export->glob_count};
+    APPEND(export, export->pieces, export->count) =
+        (ExportPiece){"", tree_root(), !export->glob_count};
     const Catalogue *catalogue = tree_catalogue(export->tree, error);
     size_t folders;
     if (!catalogue || !split_pieces(export, false, &folders, error) ||

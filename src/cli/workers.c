@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     LogLevel level;
     char text[sizeof(Error)];
-} Message;
+} WorkerMessage;
 
 static int messages = -1;
 
@@ -41,7 +41,7 @@ size_t workers_count(void)
 
 static void send_message(LogLevel level, const char *text)
 {
-    Message message = {.level = level};
+    WorkerMessage message = {.level = level};
     snprintf(message.text, sizeof message.text, "%s", text);
     write_all(messages, (Bytes){(const uint8_t *)&message, sizeof message});
 }
@@ -70,7 +70,7 @@ static void relay(int from_workers, const Board *board, const Work *job)
         if (poll(&(struct pollfd){.fd = from_workers, .events = POLLIN}, 1,
                  PROGRESS_MILLISECONDS) <= 0)
             continue;
-        Message message;
+        WorkerMessage message;
         ssize_t size = read(from_workers, &message, sizeof message);
         progress_clear(progress);
         if (size != sizeof message)

@@ -56,7 +56,7 @@ static const double missile_angles[] = {90, 45, 20, 0, -20, -45, -90};
 typedef struct {
     Blob *patch;
     size_t count;
-} Reel;
+} IcnReel;
 
 static Pixel ramp_of(Figure figure, Material material)
 {
@@ -100,7 +100,7 @@ static Paints paints_for(Figure figure, const Palette *palette)
     return paints;
 }
 
-static void add_to_reel(Reel *reel, Bitmap *bitmap)
+static void add_to_reel(IcnReel *reel, Bitmap *bitmap)
 {
     SCOPED Bitmap *given = bitmap, *cropped = bitmap_crop(given);
     if (!reel->patch)
@@ -108,7 +108,7 @@ static void add_to_reel(Reel *reel, Bitmap *bitmap)
     patch_set_frame(reel->patch, reel->count++, cropped);
 }
 
-static Blob *pack_reel(const Reel *reel, Error *error)
+static Blob *pack_reel(const IcnReel *reel, Error *error)
 {
     SCOPED Blob *blank = icn_blank();
     return icn_apply_patch(blank, bytes_of(reel->patch), error);
@@ -127,7 +127,7 @@ static void add_to_list(Frm *frm, const char *stem, const char *suffix, size_t f
     frm_set(frm, list - 1, 0, (double)length + 1);
 }
 
-static void film_scene(const Cast *actor, const Scene *scene, const Paints *paints, Reel *reel,
+static void film_scene(const Cast *actor, const Scene *scene, const Paints *paints, IcnReel *reel,
                        Frm *frm)
 {
     int count = scene->frames + scene->return_frames;
@@ -187,7 +187,7 @@ static bool add_creature(Contents *contents, const Cast *actor, const Palette *p
                          Error *error)
 {
     Paints paints = paints_for(actor->figure, palette);
-    SCOPED Reel *reel = NEW(Reel), *arrows = NEW(Reel);
+    SCOPED IcnReel *reel = NEW(IcnReel), *arrows = NEW(IcnReel);
     Frm frm = {0};
     add_to_reel(reel, bitmap_new((Rect){0}, palette)); /* frame 0 is empty by custom */
     for (const Scene *scene = scenes; scene < scenes + COUNT_OF(scenes); scene++)

@@ -44,12 +44,12 @@ typedef enum {
     RIFT_PIECE_COUNT
 } RiftPiece;
 
-typedef enum { RIFT_SENTINEL, RIFT_PAULDRONS } RiftModel;
+typedef enum { RIFT_SENTINEL, RIFT_PAULDRONS } DemoModel;
 
 typedef enum { RIFT_IDLE, RIFT_RUN, RIFT_WAVE, RIFT_DIE, RIFT_GUARD, RIFT_STRIKE } RiftMotion;
 
 /* Each gives a whole NIF. */
-Blob *rift_demo_model(RiftModel model);
+Blob *rift_demo_model(DemoModel model);
 Blob *rift_demo_clip(RiftMotion motion, const char *name);
 
 Blob *rift_demo_texture(void);

@@ -38,7 +38,7 @@ const RiftBone rift_bones[JOINT_COUNT] = {
 /* Each piece is a mesh. */
 static const struct {
     const char *name;
-    RiftModel model;
+    DemoModel model;
 } pieces[RIFT_PIECE_COUNT] = {
     [RIFT_SKIN] = {"sentinel_body_000_GEO", RIFT_SENTINEL},
     [RIFT_CLOTHES] = {"sentinel_tunic_000_GEO", RIFT_SENTINEL},
@@ -349,7 +349,7 @@ static int add_mesh(NifWriter *writer, RiftPiece piece)
     return block;
 }
 
-Blob *rift_demo_model(RiftModel model)
+Blob *rift_demo_model(DemoModel model)
 {
     SCOPED NifWriter *writer = nif_writer_new();
     Blob *bodies[JOINT_COUNT];

@@ -11,7 +11,7 @@
 typedef struct {
     bool is_visible, is_group, is_background;
     uint8_t opacity; /* with that of its groups */
-} Layer;
+} AsepriteLayer;
 
 /* An object. */
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
     uint32_t flags;
     int width, height;
     unsigned default_ms;
-    Layer *layers;
-    Layer groups[LIMIT_NESTING]; /* those that are open, by level */
+    AsepriteLayer *layers;
+    AsepriteLayer groups[LIMIT_NESTING]; /* those that are open, by level */
     size_t open_groups;
     ColourTable *table;
     bool table_is_in_use; /* by an earlier frame, so a change needs a copy */
@@ -29,7 +29,7 @@ typedef struct {
     size_t frame;    /* the one being read */
     Map *originals;  /* ArtCels by frame and layer, for links */
     uint64_t pixels; /* that drawing the frames so far would touch */
-} Parser;
+} AsepriteParser;
 
 /* Proof */
 
@@ -123,7 +123,7 @@ static bool check_drawable(unsigned kind, unsigned blend_mode, Bytes name, Error
                 blend_mode < COUNT_OF(modes) ? modes[blend_mode] : "unknown");
 }
 
-static bool read_layer(Parser *parser, Reader *chunk, Error *error)
+static bool read_layer(AsepriteParser *parser, Reader *chunk, Error *error)
 {
     unsigned flags = reader_u16(chunk), kind = reader_u16(chunk);
     size_t level = reader_u16(chunk);
@@ -138,9 +138,11 @@ static bool read_layer(Parser *parser, Reader *chunk, Error *error)
     if (level > parser->open_groups)
         return FAIL(error, EDAMAGED, "a layer of level %zu is in no group", level);
 
-    Layer above = level ? parser->groups[level - 1] : (Layer){.is_visible = true, .opacity = 255};
-    Layer layer = {above.is_visible && (flags & (LAYER_VISIBLE | LAYER_REFERENCE)) == LAYER_VISIBLE,
-                   kind == LAYER_GROUP, (flags & LAYER_BACKGROUND) != 0, above.opacity};
+    AsepriteLayer above =
+        level ? parser->groups[level - 1] : (AsepriteLayer){.is_visible = true, .opacity = 255};
+    AsepriteLayer layer = {above.is_visible &&
+                               (flags & (LAYER_VISIBLE | LAYER_REFERENCE)) == LAYER_VISIBLE,
+                           kind == LAYER_GROUP, (flags & LAYER_BACKGROUND) != 0, above.opacity};
     bool blends = !layer.is_background && (!layer.is_group || parser->flags & HAS_GROUP_OPACITY);
     if (blends && parser->flags & HAS_LAYER_OPACITY)
         layer.opacity = scale_alpha(layer.opacity, opacity);
@@ -156,7 +158,7 @@ static uint64_t cel_key(size_t frame, int layer)
 }
 
 /* A link to a cel that was dropped for being empty is empty too. */
-static bool read_link(const Parser *parser, Reader *chunk, ArtCel *cel, Error *error)
+static bool read_link(const AsepriteParser *parser, Reader *chunk, ArtCel *cel, Error *error)
 {
     size_t frame = reader_u16(chunk);
     if (frame >= parser->frame)
@@ -172,7 +174,7 @@ static bool read_link(const Parser *parser, Reader *chunk, ArtCel *cel, Error *e
     return true;
 }
 
-static bool read_image(const Parser *parser, Reader *chunk, unsigned kind, ArtCel *cel,
+static bool read_image(const AsepriteParser *parser, Reader *chunk, unsigned kind, ArtCel *cel,
                        Error *error)
 {
     if (kind > CEL_COMPRESSED)
@@ -185,7 +187,7 @@ static bool read_image(const Parser *parser, Reader *chunk, unsigned kind, ArtCe
     return true;
 }
 
-static bool read_cel(Parser *parser, Reader *chunk, Error *error)
+static bool read_cel(AsepriteParser *parser, Reader *chunk, Error *error)
 {
     ArtCel cel = {.layer = reader_u16(chunk)};
     cel.box.x = reader_i16(chunk) - parser->width / 2;
@@ -196,7 +198,7 @@ static bool read_cel(Parser *parser, Reader *chunk, Error *error)
     if ((size_t)cel.layer >= parser->file->layer_count)
         return FAIL(error, EDAMAGED, "a cel lies in layer %d, and there are %zu", cel.layer,
                     parser->file->layer_count);
-    const Layer *layer = &parser->layers[cel.layer];
+    const AsepriteLayer *layer = &parser->layers[cel.layer];
     if (!layer->is_visible || layer->is_group)
         return true;
     cel.is_background = layer->is_background;
@@ -213,7 +215,7 @@ static bool read_cel(Parser *parser, Reader *chunk, Error *error)
     return true;
 }
 
-static void set_colour(Parser *parser, size_t index, Colour colour)
+static void set_colour(AsepriteParser *parser, size_t index, Colour colour)
 {
     if (index >= PALETTE_INDEXED_MAX)
         return;
@@ -227,7 +229,7 @@ static void set_colour(Parser *parser, size_t index, Colour colour)
     parser->table->count = MAX(parser->table->count, index + 1);
 }
 
-static bool read_palette(Parser *parser, Reader *chunk, Error *error)
+static bool read_palette(AsepriteParser *parser, Reader *chunk, Error *error)
 {
     (void)error;
     parser->has_new_palette = true;
@@ -245,7 +247,7 @@ static bool read_palette(Parser *parser, Reader *chunk, Error *error)
     return true;
 }
 
-static bool read_old_palette(Parser *parser, Reader *chunk, Error *error)
+static bool read_old_palette(AsepriteParser *parser, Reader *chunk, Error *error)
 {
     (void)error;
     size_t index = 0, runs = parser->has_new_palette ? 0 : reader_u16(chunk);
@@ -258,7 +260,7 @@ static bool read_old_palette(Parser *parser, Reader *chunk, Error *error)
     return true;
 }
 
-static bool read_tags(Parser *parser, Reader *chunk, Error *error)
+static bool read_tags(AsepriteParser *parser, Reader *chunk, Error *error)
 {
     Aseprite *file = parser->file;
     size_t count = reader_u16(chunk);
@@ -277,11 +279,11 @@ static bool read_tags(Parser *parser, Reader *chunk, Error *error)
     return true;
 }
 
-static bool read_chunk(Parser *parser, Reader chunk, Error *error)
+static bool read_chunk(AsepriteParser *parser, Reader chunk, Error *error)
 {
     static const struct {
         unsigned type;
-        bool (*read)(Parser *parser, Reader *chunk, Error *error);
+        bool (*read)(AsepriteParser *parser, Reader *chunk, Error *error);
     } readers[] = {{CHUNK_CEL, read_cel},
                    {CHUNK_LAYER, read_layer},
                    {CHUNK_PALETTE, read_palette},
@@ -312,7 +314,7 @@ static int compare_depths(const void *one, const void *other)
     return apart ? apart : a->z_index - b->z_index;
 }
 
-static bool finish_frame(Parser *parser, ArtFrame *frame, Error *error)
+static bool finish_frame(AsepriteParser *parser, ArtFrame *frame, Error *error)
 {
     frame->cel_count = parser->art->cel_count - frame->first_cel;
     frame->table = parser->table;
@@ -333,7 +335,7 @@ static bool finish_frame(Parser *parser, ArtFrame *frame, Error *error)
 }
 
 /* The proof has shown that its chunks fit. */
-static bool read_frame(Parser *parser, Reader reader, Error *error)
+static bool read_frame(AsepriteParser *parser, Reader reader, Error *error)
 {
     ArtFrame *frame = &parser->art->frames[parser->frame];
     unsigned *milliseconds = &parser->file->milliseconds[parser->frame];
@@ -346,7 +348,7 @@ static bool read_frame(Parser *parser, Reader reader, Error *error)
     return finish_frame(parser, frame, error);
 }
 
-static bool read_header(Parser *parser, Bytes bytes, Error *error)
+static bool read_header(AsepriteParser *parser, Bytes bytes, Error *error)
 {
     Reader reader = reader_at(bytes, 0);
     size_t size = reader_u32(&reader);
@@ -378,7 +380,7 @@ static bool read_header(Parser *parser, Bytes bytes, Error *error)
 Aseprite *aseprite_read(Bytes bytes, Error *error)
 {
     SCOPED Aseprite *file = NEW(Aseprite);
-    SCOPED Parser *parser = NEW(Parser);
+    SCOPED AsepriteParser *parser = NEW(AsepriteParser);
     parser->file = file;
     parser->art = file->art = object_alloc(file, 1, sizeof *file->art);
     parser->table = object_alloc(file, 1, sizeof *parser->table);

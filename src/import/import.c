@@ -10,7 +10,7 @@
 
 /* Storing */
 
-static bool check_faults(const Run *run, Error *error)
+static bool check_faults(const ImportRun *run, Error *error)
 {
     size_t count = run->report->fault_count;
     if (!count)
@@ -21,7 +21,7 @@ static bool check_faults(const Run *run, Error *error)
                 count == 1 ? "fault" : "faults");
 }
 
-static Blob *list_changes(const Run *run, Error *error)
+static Blob *list_changes(const ImportRun *run, Error *error)
 {
     SCOPED Strings *names = store_differences(run->change->working->store, error);
     Blob *list = names ? blob_new() : NULL;
@@ -41,7 +41,7 @@ static bool rehearse(Change *change, Error *error)
     return true;
 }
 
-static bool store(Run *run, const char *title, const ImportOptions *options, Error *error)
+static bool store(ImportRun *run, const char *title, const ImportOptions *options, Error *error)
 {
     progress_show(run->progress, "storing", 0, 0);
     SCOPED Blob *changes = list_changes(run, error);
@@ -61,7 +61,7 @@ static bool store(Run *run, const char *title, const ImportOptions *options, Err
 
 /* Whether anything but a game's own forms has changed the game, without which those are not stale.
  */
-static bool has_other_changes(const Run *run)
+static bool has_other_changes(const ImportRun *run)
 {
     for (size_t i = 0; i < run->units->count; i++)
         if (run->units->units[i]->changed && run->units->units[i]->kind != &format_unit)
@@ -70,7 +70,7 @@ static bool has_other_changes(const Run *run)
 }
 
 /* The units whose place in the game has changed. Stamps do not last through storing. */
-static Units *list_suspects(const Run *run, Error *error)
+static Units *list_suspects(const ImportRun *run, Error *error)
 {
     SCOPED Units *suspects = NEW(Units);
     bool formats_count = has_other_changes(run);
@@ -85,7 +85,7 @@ static Units *list_suspects(const Run *run, Error *error)
     return hold(suspects);
 }
 
-static void refresh_all(const Run *run, const Units *suspects)
+static void refresh_all(const ImportRun *run, const Units *suspects)
 {
     SCOPED Report *report = report_new();
     Refresh refresh = {.tree = run->original, .report = report};
@@ -116,7 +116,7 @@ bool import_folder(Tree *tree, const char *folder, const ImportOptions *options,
     SCOPED Item *top = scan_folder(folder, progress, error);
     if (!top)
         return false;
-    SCOPED Run *run = run_new(tree, progress);
+    SCOPED ImportRun *run = run_new(tree, progress);
     stages_run(run, top);
     if (!check_faults(run, error))
         return false;
@@ -152,7 +152,7 @@ bool import_clone(Tree *tree, const char *old, const char *id, const char *name,
     if (is_unreadable(error))
         return false;
     SCOPED Progress *progress = progress_new(options->terminal);
-    SCOPED Run *run = run_new(tree, progress);
+    SCOPED ImportRun *run = run_new(tree, progress);
     Attempt attempt = run_attempt(run);
     making_give(&description, &(Units){0}, &attempt);
     SCOPED char *title = text_format("clone %s as %s", description.like, description.id);
@@ -181,7 +181,7 @@ bool import_count_fitting(Tree *tree, const char *folder, size_t *count, Strings
     if (!top)
         return false;
     SCOPED Report *report = report_new();
-    SCOPED Plan *plan = plan_resources(tree, top, report);
+    SCOPED ImportPlan *plan = plan_resources(tree, top, report);
     plan_creatures(plan, tree);
     *count = plan->sprites->count + plan->resources->count;
     for (size_t i = 0; i < plan->creature_count; i++)

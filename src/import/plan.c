@@ -31,7 +31,7 @@ static bool is_sprite_folder(const Game *game, const Item *item)
     return item->is_folder && type && type->is_sprite;
 }
 
-static bool plan_format(Plan *plan, const Item *item)
+static bool plan_format(ImportPlan *plan, const Item *item)
 {
     const SourceFormat *format =
         format_of(plan->game->maker ? plan->game->maker->formats : NULL, item);
@@ -40,14 +40,14 @@ static bool plan_format(Plan *plan, const Item *item)
     return format != NULL;
 }
 
-static void plan_resource(Plan *plan, const Item *file)
+static void plan_resource(ImportPlan *plan, const Item *file)
 {
     SCOPED char *path = path_join("_files", resource_of(file));
     units_add(plan->resources, (Unit){&file_unit, file, .path = path});
 }
 
 /* An archive may hold resources of kinds that are only passed through. */
-static void plan_files(Plan *plan, const Item *folder)
+static void plan_files(ImportPlan *plan, const Item *folder)
 {
     for (const Item *item = folder->items; item < folder->items + folder->count; item++) {
         if (plan_format(plan, item))
@@ -71,7 +71,7 @@ static bool plan_file_of_sprite(Units *units, const Item *folder, const char *pa
     return file != NULL;
 }
 
-static void plan_sprite(Plan *plan, const Item *folder)
+static void plan_sprite(ImportPlan *plan, const Item *folder)
 {
     SCOPED Strip *strip = strip_of_folder(folder, (Ground){0});
     if (!is_sprite_folder(plan->game, folder)) {
@@ -87,7 +87,7 @@ static void plan_sprite(Plan *plan, const Item *folder)
         units_add(plan->sprites, (Unit){&sprite_unit, folder, path, .strip = strip});
 }
 
-static void plan_sprites(Plan *plan, const Item *folder)
+static void plan_sprites(ImportPlan *plan, const Item *folder)
 {
     for (size_t i = 0; folder && i < folder->count; i++)
         if (!plan_format(plan, &folder->items[i]) && folder->items[i].is_folder)
@@ -95,13 +95,13 @@ static void plan_sprites(Plan *plan, const Item *folder)
 }
 
 /* A copy that followed a creature's links has real folders in its _sprites. */
-static void plan_possible_creature(Plan *plan, const Item *folder)
+static void plan_possible_creature(ImportPlan *plan, const Item *folder)
 {
     APPEND(plan, plan->folders, plan->folder_count) = folder;
     plan_sprites(plan, item_find(folder, "_sprites"));
 }
 
-static void plan_top_item(Plan *plan, const Item *item)
+static void plan_top_item(ImportPlan *plan, const Item *item)
 {
     if (plan_format(plan, item))
         return;
@@ -121,17 +121,17 @@ static void plan_top_item(Plan *plan, const Item *item)
     }
 }
 
-Plan *plan_resources(Tree *tree, const Item *top, Report *report)
+ImportPlan *plan_resources(Tree *tree, const Item *top, Report *report)
 {
-    Plan *plan = NEW(Plan);
-    *plan = (Plan){tree->game,
-                   tree->store,
-                   top,
-                   report,
-                   .resources = object_adopt(plan, NEW(Units)),
-                   .sprites = object_adopt(plan, NEW(Units)),
-                   .palettes = object_adopt(plan, NEW(Units)),
-                   .sprite_settings = object_adopt(plan, NEW(Units))};
+    ImportPlan *plan = NEW(ImportPlan);
+    *plan = (ImportPlan){tree->game,
+                         tree->store,
+                         top,
+                         report,
+                         .resources = object_adopt(plan, NEW(Units)),
+                         .sprites = object_adopt(plan, NEW(Units)),
+                         .palettes = object_adopt(plan, NEW(Units)),
+                         .sprite_settings = object_adopt(plan, NEW(Units))};
     if (item_find(top, DESCRIPTION_FILE)) {
         plan_possible_creature(plan, top);
         return plan;

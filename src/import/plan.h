@@ -26,12 +26,12 @@ typedef struct {
     size_t folder_count;
     CreaturePlan **creatures;
     size_t creature_count;
-} Plan;
+} ImportPlan;
 
 /* All but the creatures. It borrows its arguments. */
-Plan *plan_resources(Tree *tree, const Item *top, Report *report);
+ImportPlan *plan_resources(Tree *tree, const Item *top, Report *report);
 /* Adds those. Which of them are new depends on the resources, so `tree` has these already. */
-void plan_creatures(Plan *plan, Tree *tree);
+void plan_creatures(ImportPlan *plan, Tree *tree);
 
 /* The row for an item, or NULL. */
 const SourceFormat *format_of(const SourceFormat *formats, const Item *item);

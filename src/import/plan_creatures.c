@@ -17,35 +17,36 @@ enum { WEAPON_DEPTH = 1, ACTION_DEPTH, ORIENTATION_DEPTH };
 
 /* A folder inside a creature's, or that one itself. */
 typedef struct {
-    Plan *plan;
+    ImportPlan *plan;
     CreaturePlan *creature;
     Tree *tree;
     const Item *folder;
     Name path; /* in the tree, from the creature's folder */
     unsigned depth;
     Name weapon, action;
-} Spot;
+} CreatureSpot;
 
-static void add_list(const Spot *spot, Name path, const Strip *strip, Name action, Name orientation)
+static void add_list(const CreatureSpot *spot, Name path, const Strip *strip, Name action,
+                     Name orientation)
 {
     units_add(spot->creature->lists,
               (Unit){&list_unit, strip->item, path, spot->creature->description, strip, action,
                      .orientation = orientation});
 }
 
-static bool is_body(const Spot *spot)
+static bool is_body(const CreatureSpot *spot)
 {
     return spot->weapon == name_of(BODY);
 }
 
 /* Files with several animations */
 
-static Unit unit_at(const Spot *spot, const Item *item, Name path)
+static Unit unit_at(const CreatureSpot *spot, const Item *item, Name path)
 {
     return (Unit){&file_unit, item, path, .owner = spot->creature->description};
 }
 
-static Answer find_node(const Spot *spot, Name path, Error *error)
+static Answer find_node(const CreatureSpot *spot, Name path, Error *error)
 {
     Node node;
     Unit unit = unit_at(spot, NULL, path);
@@ -53,7 +54,7 @@ static Answer find_node(const Spot *spot, Name path, Error *error)
 }
 
 /* The orientations of the spot's action that are stored, in the order of a sheet's rows. */
-static Strings *list_rows(const Spot *spot, Error *error)
+static Strings *list_rows(const CreatureSpot *spot, Error *error)
 {
     SCOPED Places *places = making_places(spot->tree, spot->creature->description, error);
     if (!places)
@@ -67,7 +68,7 @@ static Strings *list_rows(const Spot *spot, Error *error)
     return hold(rows);
 }
 
-static Strips *split_sheet(const Spot *spot, const Item *file, Error *error)
+static Strips *split_sheet(const CreatureSpot *spot, const Item *file, Error *error)
 {
     SCOPED Strings *rows = list_rows(spot, error);
     if (!rows)
@@ -76,7 +77,7 @@ static Strips *split_sheet(const Spot *spot, const Item *file, Error *error)
 }
 
 /* "ACTION/ORIENTATION" for a part of a file. */
-static Name place_of(const Spot *spot, const Strip *strip, Error *error)
+static Name place_of(const CreatureSpot *spot, const Strip *strip, Error *error)
 {
     SCOPED char *label = text_format("%s", strip->label ? strip->label : "");
     char *rest = label;
@@ -95,7 +96,7 @@ static Name place_of(const Spot *spot, const Strip *strip, Error *error)
 }
 
 /* Whether the served file would have this part: FOUND if so, and DAMAGED for a mirror image. */
-static Answer find_part(const Spot *spot, Name path, Error *error)
+static Answer find_part(const CreatureSpot *spot, Name path, Error *error)
 {
     Unit unit = unit_at(spot, NULL, path);
     SCOPED Sequence *sequence = frames_sequence(&unit, spot->tree, NULL, error);
@@ -107,7 +108,7 @@ static Answer find_part(const Spot *spot, Name path, Error *error)
 }
 
 /* A file whose animations all exist is saved whole, as in the mount. Any other is taken apart. */
-static bool plan_parts(const Spot *spot, const Item *file, Name path, const Strips *strips,
+static bool plan_parts(const CreatureSpot *spot, const Item *file, Name path, const Strips *strips,
                        bool is_served, Error *error)
 {
     SCOPED Name *places = object_new(strips->count * sizeof *places);
@@ -143,7 +144,7 @@ static bool plan_parts(const Spot *spot, const Item *file, Name path, const Stri
     return true;
 }
 
-static bool plan_animations(const Spot *spot, const Item *file, Name path, Error *error)
+static bool plan_animations(const CreatureSpot *spot, const Item *file, Name path, Error *error)
 {
     Answer answer = find_node(spot, path, error);
     if (answer == UNREADABLE)
@@ -160,7 +161,7 @@ static bool plan_animations(const Spot *spot, const Item *file, Name path, Error
 
 /* Other files */
 
-static bool holds_animations(const Spot *spot, const Item *file)
+static bool holds_animations(const CreatureSpot *spot, const Item *file)
 {
     bool is_action = spot->depth == ACTION_DEPTH && is_body(spot);
     if (strcasecmp(file->name, "sheet.png") == 0)
@@ -168,7 +169,7 @@ static bool holds_animations(const Spot *spot, const Item *file)
     return strcasecmp(file->name, "animation.aseprite") == 0 && (is_action || !spot->depth);
 }
 
-static bool is_passed_over(const Spot *spot, const Item *file)
+static bool is_passed_over(const CreatureSpot *spot, const Item *file)
 {
     return item_is_frame(file) || has_extension(file->name, "GIF") ||
            strcasecmp(file->name, "folder.png") == 0 ||
@@ -176,7 +177,7 @@ static bool is_passed_over(const Spot *spot, const Item *file)
 }
 
 /* Whether the game knows the file is seen when its turn comes, as it may be made by then. */
-static void plan_file(const Spot *spot, const Item *file)
+static void plan_file(const CreatureSpot *spot, const Item *file)
 {
     if (is_passed_over(spot, file))
         return;
@@ -192,7 +193,7 @@ static void plan_file(const Spot *spot, const Item *file)
 
 /* Folders */
 
-static void plan_pictures(const Spot *spot)
+static void plan_pictures(const CreatureSpot *spot)
 {
     SCOPED Strip *strip = strip_of_folder(spot->folder, spot->creature->description->ground);
     if (!strip->count || (spot->depth < ORIENTATION_DEPTH && !is_body(spot)))
@@ -208,7 +209,7 @@ static void plan_pictures(const Spot *spot)
         add_list(spot, spot->path, strip, NULL, NULL);
 }
 
-static void plan_folder(const Spot *spot)
+static void plan_folder(const CreatureSpot *spot)
 {
     plan_pictures(spot);
     const Item *folder = spot->folder;
@@ -220,7 +221,7 @@ static void plan_folder(const Spot *spot)
         if (*item->name == '_')
             continue;
         Name name = name_for_tree(bytes_of_text(item->name), true);
-        Spot inner = *spot;
+        CreatureSpot inner = *spot;
         inner.folder = item;
         inner.path = spot->depth ? name_format("%s/%s", spot->path, name) : name;
         inner.depth++;
@@ -256,7 +257,7 @@ static Answer identify(Description *description, Tree *tree, Error *error)
     return DAMAGED;
 }
 
-static bool check_id_is_free(const Plan *plan, const CreaturePlan *creature, Error *error)
+static bool check_id_is_free(const ImportPlan *plan, const CreaturePlan *creature, Error *error)
 {
     for (size_t i = 0; creature->is_new && i < plan->creature_count; i++)
         if (plan->creatures[i]->description->id == creature->description->id)
@@ -265,7 +266,7 @@ static bool check_id_is_free(const Plan *plan, const CreaturePlan *creature, Err
     return true;
 }
 
-static bool plan_creature(Plan *plan, Tree *tree, const Item *folder, Error *error)
+static bool plan_creature(ImportPlan *plan, Tree *tree, const Item *folder, Error *error)
 {
     Description *description = object_adopt(plan, description_read(folder, error));
     if (!description)
@@ -284,11 +285,11 @@ static bool plan_creature(Plan *plan, Tree *tree, const Item *folder, Error *err
     if (!check_id_is_free(plan, creature, error))
         return FAIL_IN(error, "%s", description->title);
     APPEND(plan, plan->creatures, plan->creature_count) = creature;
-    plan_folder(&(Spot){plan, creature, tree, folder, .path = ""});
+    plan_folder(&(CreatureSpot){plan, creature, tree, folder, .path = ""});
     return true;
 }
 
-void plan_creatures(Plan *plan, Tree *tree)
+void plan_creatures(ImportPlan *plan, Tree *tree)
 {
     for (size_t i = 0; i < plan->folder_count; i++) {
         Error error;

@@ -4,25 +4,25 @@
 
 static void destroy(void *run)
 {
-    drop(((Run *)run)->settled);
+    drop(((ImportRun *)run)->settled);
 }
 
-Run *run_new(Tree *tree, Progress *progress)
+ImportRun *run_new(Tree *tree, Progress *progress)
 {
-    Run *run = NEW(Run);
-    *run = (Run){.original = tree,
-                 .settled = hold(tree),
-                 .change = object_adopt(run, change_begin(tree)),
-                 .report = object_adopt(run, report_new()),
-                 .claims = object_adopt(run, claims_new()),
-                 .progress = object_adopt(run, hold(progress)),
-                 .units = object_adopt(run, NEW(Units))};
+    ImportRun *run = NEW(ImportRun);
+    *run = (ImportRun){.original = tree,
+                       .settled = hold(tree),
+                       .change = object_adopt(run, change_begin(tree)),
+                       .report = object_adopt(run, report_new()),
+                       .claims = object_adopt(run, claims_new()),
+                       .progress = object_adopt(run, hold(progress)),
+                       .units = object_adopt(run, NEW(Units))};
     run->change->watcher = claims_watcher(run->claims);
     object_on_destroy(run, destroy);
     return run;
 }
 
-void run_settle(Run *run)
+void run_settle(ImportRun *run)
 {
     claims_release_resources(run->claims);
     if (store_generation(run->settled->store) == store_generation(run->change->working->store))
@@ -31,13 +31,13 @@ void run_settle(Run *run)
     run->settled = change_snapshot(run->change);
 }
 
-void run_refuse(Run *run, Unit *unit, const char *cause)
+void run_refuse(ImportRun *run, Unit *unit, const char *cause)
 {
     report_add(run->report, LOG_REFUSED, "%s: %s", unit->item->path, cause);
     unit->is_done = true;
 }
 
-void run_enrol(Run *run, Unit *unit)
+void run_enrol(ImportRun *run, Unit *unit)
 {
     Error error;
     units_include(run->units, unit);
@@ -48,7 +48,7 @@ void run_enrol(Run *run, Unit *unit)
 /* The state of the game that the unit is an edit of; NULL if it says nothing. A file that agrees
  * with the original is an unedited copy. One that agrees with the earlier stages is a copy of their
  * edit, as all are when the folder holds a mod that the game lacks. */
-static Tree *choose_base(const Run *run, Unit *unit, Error *error)
+static Tree *choose_base(const ImportRun *run, Unit *unit, Error *error)
 {
     uint64_t stamp;
     if (!unit->kind->stamp(unit, run->settled, &stamp, error))
@@ -73,7 +73,7 @@ static Tree *choose_base(const Run *run, Unit *unit, Error *error)
 }
 
 /* Marks the unit as done, and gives the state to save it against; NULL if it needs no saving. */
-static Tree *take_up(Run *run, Unit *unit)
+static Tree *take_up(ImportRun *run, Unit *unit)
 {
     if (unit->is_done)
         return NULL;
@@ -85,19 +85,19 @@ static Tree *take_up(Run *run, Unit *unit)
     return base;
 }
 
-static Attempt attempt_against(Run *run, Tree *base, Report *report)
+static Attempt attempt_against(ImportRun *run, Tree *base, Report *report)
 {
     claims_settle(run->claims, NULL, false, report);
     change_compare_with(run->change, base);
     return (Attempt){run->change, base == run->original, .report = report};
 }
 
-Attempt run_attempt(Run *run)
+Attempt run_attempt(ImportRun *run)
 {
     return attempt_against(run, run->settled, run->report);
 }
 
-void run_save(Run *run, Unit *unit, SaveMode mode)
+void run_save(ImportRun *run, Unit *unit, SaveMode mode)
 {
     Tree *base = take_up(run, unit);
     if (!base)
@@ -114,7 +114,7 @@ void run_save(Run *run, Unit *unit, SaveMode mode)
         report_take(run->report, report);
 }
 
-static void save_together(Run *run, const Units *lists, Tree *base)
+static void save_together(ImportRun *run, const Units *lists, Tree *base)
 {
     if (!lists->count)
         return;
@@ -124,7 +124,7 @@ static void save_together(Run *run, const Units *lists, Tree *base)
     claims_settle(run->claims, lists, false, run->report);
 }
 
-void run_save_lists(Run *run, const Units *lists)
+void run_save_lists(ImportRun *run, const Units *lists)
 {
     SCOPED Units *of_original = NEW(Units), *of_settled = NEW(Units);
     for (size_t i = 0; i < lists->count; i++) {

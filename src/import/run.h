@@ -14,21 +14,21 @@ typedef struct {
     Report *report;
     Claims *claims;
     Progress *progress;
-    Plan *plan;
+    ImportPlan *plan;
     Units *units; /* all that mean something to the game; it does not hold them */
-} Run;
+} ImportRun;
 
 /* Holds the progress. */
-Run *run_new(Tree *tree, Progress *progress);
+ImportRun *run_new(Tree *tree, Progress *progress);
 /* Ends a stage: what was saved so far is what the next units are compared with. */
-void run_settle(Run *run);
+void run_settle(ImportRun *run);
 /* Compares the unit with the original game, and counts it among the run's. */
-void run_enrol(Run *run, Unit *unit);
+void run_enrol(ImportRun *run, Unit *unit);
 
-void run_refuse(Run *run, Unit *unit, const char *cause);
+void run_refuse(ImportRun *run, Unit *unit, const char *cause);
 
 /* For a save that goes by the settled game, and claims nothing. */
-Attempt run_attempt(Run *run);
+Attempt run_attempt(ImportRun *run);
 
 typedef enum {
     SAVE_PART,
@@ -37,6 +37,6 @@ typedef enum {
 } SaveMode;
 
 /* Saves the unit, unless it is done or has nothing to say. */
-void run_save(Run *run, Unit *unit, SaveMode mode);
+void run_save(ImportRun *run, Unit *unit, SaveMode mode);
 /* The same for the lists of one creature, together. */
-void run_save_lists(Run *run, const Units *lists);
+void run_save_lists(ImportRun *run, const Units *lists);

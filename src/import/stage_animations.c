@@ -19,7 +19,7 @@ static bool changes_order(const Unit *unit, Tree *before)
     return !sequence || sequence->step_count != unit->strip->count;
 }
 
-static void give_lists(Run *run, const Units *lists)
+static void give_lists(ImportRun *run, const Units *lists)
 {
     run_save_lists(run, lists);
     for (size_t i = 0; i < lists->count; i++) {
@@ -30,7 +30,7 @@ static void give_lists(Run *run, const Units *lists)
 
 /* The settings of a new creature may have been copied from another, with its frame numbers. Its
  * pictures have the last word. */
-static void reopen_overruled(Run *run, Unit *unit)
+static void reopen_overruled(ImportRun *run, Unit *unit)
 {
     uint64_t stamp;
     Error told_by_its_save;
@@ -43,7 +43,7 @@ static void reopen_overruled(Run *run, Unit *unit)
     unit->stamp = 0;
 }
 
-void stage_save_lists(Run *run, CreaturePlan *creature)
+void stage_save_lists(ImportRun *run, CreaturePlan *creature)
 {
     SCOPED Units *writable = NEW(Units);
     for (size_t i = 0; i < creature->lists->count; i++) {
@@ -68,7 +68,7 @@ void stage_save_lists(Run *run, CreaturePlan *creature)
     give_lists(run, writable);
 }
 
-static bool can_be_made(Run *run, const Unit *unit)
+static bool can_be_made(ImportRun *run, const Unit *unit)
 {
     Error no;
     SCOPED Places *places = unit->action ? making_places(run->settled, unit->owner, &no) : NULL;
@@ -76,7 +76,7 @@ static bool can_be_made(Run *run, const Unit *unit)
 }
 
 /* Whether the game is to be given pictures that it shows read only. */
-static bool judge_read_only(Run *run, Unit *unit, const Sequence *sequence)
+static bool judge_read_only(ImportRun *run, Unit *unit, const Sequence *sequence)
 {
     Error error;
     unit->is_done = true;
@@ -99,7 +99,7 @@ static bool judge_read_only(Run *run, Unit *unit, const Sequence *sequence)
 }
 
 /* What the creature lacks, or shows read only, is the game's to make. */
-void stage_extend(Run *run, CreaturePlan *creature)
+void stage_extend(ImportRun *run, CreaturePlan *creature)
 {
     SCOPED Units *wanted = NEW(Units);
     for (size_t i = 0; i < creature->lists->count; i++) {
@@ -120,14 +120,14 @@ void stage_extend(Run *run, CreaturePlan *creature)
     making_give(creature->description, wanted, &attempt);
 }
 
-void stage_save_left_over_lists(Run *run, CreaturePlan *creature)
+void stage_save_left_over_lists(ImportRun *run, CreaturePlan *creature)
 {
     for (size_t i = 0; i < creature->lists->count; i++)
         if (!creature->lists->units[i]->is_done)
             give_lists(run, &(Units){&creature->lists->units[i], 1});
 }
 
-static bool keeps_order(Run *run, Unit *unit, Error *error)
+static bool keeps_order(ImportRun *run, Unit *unit, Error *error)
 {
     SCOPED Sequence *sequence = frames_sequence(unit, run->settled, NULL, error);
     if (!sequence)
@@ -146,7 +146,7 @@ static bool keeps_order(Run *run, Unit *unit, Error *error)
 }
 
 /* Two files that both say which frames an animation plays must not overrule each other unseen. */
-void stage_check_orders(Run *run, CreaturePlan *creature)
+void stage_check_orders(ImportRun *run, CreaturePlan *creature)
 {
     for (size_t i = 0; i < creature->lists->count; i++) {
         Unit *unit = creature->lists->units[i];
@@ -157,7 +157,7 @@ void stage_check_orders(Run *run, CreaturePlan *creature)
 }
 
 /* An id that is meant to be new, and is not, would replace the art of another creature. */
-void stage_warn_of_other_name(Run *run, CreaturePlan *creature)
+void stage_warn_of_other_name(ImportRun *run, CreaturePlan *creature)
 {
     const Description *description = creature->description;
     bool has_changed = false;
@@ -174,7 +174,7 @@ void stage_warn_of_other_name(Run *run, CreaturePlan *creature)
                    description->title, known->id, known->folder);
 }
 
-void stage_enrol_lists(Run *run, CreaturePlan *creature)
+void stage_enrol_lists(ImportRun *run, CreaturePlan *creature)
 {
     for (size_t i = 0; i < creature->lists->count; i++)
         run_enrol(run, creature->lists->units[i]);

@@ -6,7 +6,7 @@
 #include "import/unit/making.h"
 
 /* Such a folder is an edit of its clone, so the later stages save its pictures. */
-static bool starts_as_clone(Run *run, Description *description)
+static bool starts_as_clone(ImportRun *run, Description *description)
 {
     const Maker *maker = run->original->game->maker;
     if (!maker || !maker->clones_copied_exports)
@@ -24,7 +24,7 @@ static bool starts_as_clone(Run *run, Description *description)
     return true;
 }
 
-static void create(Run *run, CreaturePlan *creature)
+static void create(ImportRun *run, CreaturePlan *creature)
 {
     SCOPED Units *body = NEW(Units);
     for (size_t i = 0; !creature->is_clone && i < creature->lists->count; i++)
@@ -36,7 +36,7 @@ static void create(Run *run, CreaturePlan *creature)
 }
 
 /* A list that the game took agrees with it, until something else changes its animation. */
-static void note_taken(Run *run, Unit *unit)
+static void note_taken(ImportRun *run, Unit *unit)
 {
     Error error;
     if (!frames_stamp(unit, run->settled, &unit->stamp, &error))
@@ -46,7 +46,7 @@ static void note_taken(Run *run, Unit *unit)
         unit->kind = &making_unit;
 }
 
-static void note_all_taken(Run *run, const Units *lists)
+static void note_all_taken(ImportRun *run, const Units *lists)
 {
     for (size_t i = 0; i < lists->count; i++)
         if (lists->units[i]->is_done && lists->units[i]->changed)
@@ -55,9 +55,9 @@ static void note_all_taken(Run *run, const Units *lists)
 
 /* Those with like= come second, since they may be like one of the first. A creature that could not
  * be made has no more faults to give. */
-void stage_create_all(Run *run)
+void stage_create_all(ImportRun *run)
 {
-    Plan *plan = run->plan;
+    ImportPlan *plan = run->plan;
     for (size_t i = 0; i < plan->creature_count; i++) {
         CreaturePlan *creature = plan->creatures[i];
         creature->is_clone = creature->is_new && starts_as_clone(run, creature->description);

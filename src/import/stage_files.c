@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A file of a kind that the game takes in this folder was probably meant for it. */
-static void warn_if_meant(Run *run, const Unit *unit, const Node *folder)
+static void warn_if_meant(ImportRun *run, const Unit *unit, const Node *folder)
 {
     Error unknown;
     SCOPED Listing *listing = tree_list(run->settled, folder, &unknown);
@@ -24,7 +24,7 @@ static void warn_if_meant(Run *run, const Unit *unit, const Node *folder)
 }
 
 /* False for a file that means nothing to the game. */
-static bool enrol_file(Run *run, Unit *unit, Node *node)
+static bool enrol_file(ImportRun *run, Unit *unit, Node *node)
 {
     Error error;
     Node folder;
@@ -54,7 +54,7 @@ static bool enrol_file(Run *run, Unit *unit, Node *node)
 }
 
 /* One that fails now may only lack the frames that the lists will add. */
-void stage_save_settings(Run *run, CreaturePlan *creature)
+void stage_save_settings(ImportRun *run, CreaturePlan *creature)
 {
     for (size_t i = 0; i < creature->settings->count; i++) {
         Unit *unit = creature->settings->units[i];
@@ -66,7 +66,7 @@ void stage_save_settings(Run *run, CreaturePlan *creature)
     }
 }
 
-void stage_retry_settings(Run *run, CreaturePlan *creature)
+void stage_retry_settings(ImportRun *run, CreaturePlan *creature)
 {
     for (size_t i = 0; i < creature->settings->count; i++)
         run_save(run, creature->settings->units[i], SAVE_WHOLE);
@@ -82,7 +82,7 @@ static Unit *list_beside(const CreaturePlan *creature, const Unit *file)
 }
 
 /* A read-only file that the import itself has brought about only tells of other files. */
-static bool only_informs(const Run *run, const Unit *unit, const Node *node)
+static bool only_informs(const ImportRun *run, const Unit *unit, const Node *node)
 {
     Facts facts;
     Error told_by_its_save;
@@ -91,7 +91,7 @@ static bool only_informs(const Run *run, const Unit *unit, const Node *node)
 }
 
 /* Pictures that were copied from another animation bring its sequence.ini, which is only stale. */
-void stage_save_other_files(Run *run, CreaturePlan *creature)
+void stage_save_other_files(ImportRun *run, CreaturePlan *creature)
 {
     for (size_t i = 0; i < creature->files->count; i++) {
         Unit *unit = creature->files->units[i];

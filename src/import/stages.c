@@ -7,7 +7,7 @@
 
 #include "creaturefs/base/path.h"
 
-static void save_all(Run *run, const Units *units, SaveMode mode)
+static void save_all(ImportRun *run, const Units *units, SaveMode mode)
 {
     for (size_t i = 0; i < units->count; i++) {
         run_enrol(run, units->units[i]);
@@ -25,7 +25,7 @@ static bool has_sprite(const Tree *tree, const char *folder)
 
 /* Where the sprite could not be made, that is the one fault. A new one that has no palette of its
  * own takes nothing from its palette.gpl but the meaning of its pictures' indices. */
-static bool is_of_use(const Run *run, const Unit *unit)
+static bool is_of_use(const ImportRun *run, const Unit *unit)
 {
     SCOPED char *folder = path_parent(unit->path);
     if (has_sprite(run->original, folder) || !has_sprite(run->settled, folder))
@@ -36,7 +36,7 @@ static bool is_of_use(const Run *run, const Unit *unit)
     return answer == UNREADABLE || (answer == FOUND && node.kind->save);
 }
 
-static void save_files_of_sprites(Run *run, const Units *units)
+static void save_files_of_sprites(ImportRun *run, const Units *units)
 {
     SCOPED Units *useful = NEW(Units);
     for (size_t i = 0; i < units->count; i++)
@@ -45,9 +45,9 @@ static void save_files_of_sprites(Run *run, const Units *units)
     save_all(run, useful, SAVE_PART);
 }
 
-static void save_sprites(Run *run)
+static void save_sprites(ImportRun *run)
 {
-    const Plan *plan = run->plan;
+    const ImportPlan *plan = run->plan;
     SCOPED Units *painted = NEW(Units);
     for (size_t i = 0; i < plan->sprites->count; i++) {
         Unit *unit = plan->sprites->units[i];
@@ -70,16 +70,16 @@ static void save_sprites(Run *run)
 
 /* All of them */
 
-static void for_each_creature(Run *run, void (*stage)(Run *run, CreaturePlan *creature))
+static void for_each_creature(ImportRun *run, void (*stage)(ImportRun *run, CreaturePlan *creature))
 {
     for (size_t i = 0; i < run->plan->creature_count; i++)
         stage(run, run->plan->creatures[i]);
     run_settle(run);
 }
 
-void stages_run(Run *run, const Item *top)
+void stages_run(ImportRun *run, const Item *top)
 {
-    static void (*const after_creation[])(Run * run, CreaturePlan * creature) = {
+    static void (*const after_creation[])(ImportRun * run, CreaturePlan * creature) = {
         stage_save_settings,        stage_save_lists,   stage_extend,
         stage_save_left_over_lists, stage_check_orders, stage_retry_settings,
         stage_save_other_files,     stage_check_orders, stage_warn_of_other_name};

@@ -4,4 +4,4 @@
 #include "run.h"
 
 /* Saves all that the scan has into the run's change. Faults are in the run's report. */
-void stages_run(Run *run, const Item *top);
+void stages_run(ImportRun *run, const Item *top);

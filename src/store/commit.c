@@ -53,7 +53,7 @@ typedef struct {
 } Commit;
 
 /* The journal's save that a fork has only added patches to, or NULL. */
-static const Pending *save_extended_by(const Store *fork, const Place *place)
+static const Pending *save_extended_by(const Store *fork, const ResourcePlace *place)
 {
     const Disk *disk = fork->disk;
     const Pending *waiting = journal_find(disk->journal, place);
@@ -89,7 +89,7 @@ static bool find_base(Disk *disk, Source *source, const WorkingCopy *earlier, Jo
 static bool try_ahead(Commit *commit, const Level *level, const JournalEntry *entry, Error *error)
 {
     Disk *disk = level->source->store->disk;
-    const Place *place = &entry->place;
+    const ResourcePlace *place = &entry->place;
     if (!level_check_is_there(disk, level, error))
         return false;
     SCOPED Source *source = level->source->kind->folder_of

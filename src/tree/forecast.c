@@ -8,12 +8,12 @@
 typedef struct {
     const char *text;
     size_t first_cause, cause_end;
-} Finding;
+} ForecastFinding;
 
 /* An object: the warnings about one creature or resource. */
 struct Forecast {
     const Map *changed; /* NULL where everything is asked about */
-    Finding *findings;
+    ForecastFinding *findings;
     uint64_t *causes;
     size_t count, cause_count;
 };
@@ -31,7 +31,7 @@ void forecast_warn(Forecast *forecast, const char *format, ...)
     if (first == forecast->cause_count)
         forecast_cause(forecast, hash_bytes(0, bytes_of(text)));
     APPEND(forecast, forecast->findings, forecast->count) =
-        (Finding){blob_text(text), first, forecast->cause_count};
+        (ForecastFinding){blob_text(text), first, forecast->cause_count};
 }
 
 bool forecast_concerns(const Forecast *forecast, Name resource)
@@ -76,7 +76,7 @@ typedef struct {
     Strings *warnings;
 } Inquiry;
 
-static bool is_new(const Forecast *forecast, const Finding *finding, const Map *known)
+static bool is_new(const Forecast *forecast, const ForecastFinding *finding, const Map *known)
 {
     for (size_t i = finding->first_cause; i < finding->cause_end; i++)
         if (!map_get(known, forecast->causes[i]))

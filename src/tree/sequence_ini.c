@@ -115,9 +115,9 @@ typedef struct {
     unsigned lines[KEY_COUNT];
     uint32_t *frames;
     size_t count;
-} Typed;
+} TypedSequence;
 
-static bool read_frames(Typed *typed, char *list, Error *error)
+static bool read_frames(TypedSequence *typed, char *list, Error *error)
 {
     while (list) {
         const char *item = text_trim(text_split(&list, ','));
@@ -131,7 +131,7 @@ static bool read_frames(Typed *typed, char *list, Error *error)
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error)
 {
-    Typed *typed = context;
+    TypedSequence *typed = context;
     if (!entry->key)
         return strcasecmp(entry->section, "sequence") == 0 ||
                FAIL(error, EINVAL, "[%.40s] is unknown: the only section is [sequence]",
@@ -154,7 +154,7 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
 }
 
 /* A step that shows nothing is printed as -1, whatever its list has. */
-static bool is_unchanged(const Typed *typed)
+static bool is_unchanged(const TypedSequence *typed)
 {
     const Sequence *sequence = typed->sequence;
     bool same = typed->count == sequence->step_count;
@@ -173,7 +173,7 @@ static bool save_ini(Tree *tree, const Node *node, Save *save, Error *error)
         return false;
     if (!is_editable(node, sequence))
         return FAIL(error, EACCES, "the order of these frames cannot be edited here");
-    SCOPED Typed *typed = NEW(Typed);
+    SCOPED TypedSequence *typed = NEW(TypedSequence);
     typed->sequence = sequence;
     if (!ini_read(save->content, INI_STRICT, read_entry, typed, error))
         return false;

@@ -13,7 +13,7 @@ typedef struct {
     Map *lines; /* Lines by their number */
     size_t end; /* one past the highest */
     bool has_section;
-} Typed;
+} TypedSprite;
 
 typedef struct {
     unsigned line;
@@ -25,7 +25,7 @@ typedef struct Section {
     const char *name, *comment;
     void (*print)(const Sprite *sprite, Blob *text);
     bool (*check)(const Sprite *sprite, size_t number, const Line *line, Error *error);
-    bool (*write)(const Typed *typed, Blob *patch, Save *save, Error *error);
+    bool (*write)(const TypedSprite *typed, Blob *patch, Save *save, Error *error);
 } Section;
 
 /* Cycles */
@@ -61,7 +61,7 @@ static bool is_same_cycle(const Sprite *sprite, size_t number, const Line *line)
     return same;
 }
 
-static bool write_cycles(const Typed *typed, Blob *patch, Save *save, Error *error)
+static bool write_cycles(const TypedSprite *typed, Blob *patch, Save *save, Error *error)
 {
     static const Line empty;
     const Sprite *sprite = typed->sprite;
@@ -98,7 +98,7 @@ static bool check_flags(const Sprite *sprite, size_t number, const Line *line, E
            FAIL(error, EINVAL, "frame %zu: its flags are one number, from 0 to 255", number);
 }
 
-static bool write_flags(const Typed *typed, Blob *patch, Save *save, Error *error)
+static bool write_flags(const TypedSprite *typed, Blob *patch, Save *save, Error *error)
 {
     (void)save;
     const Sprite *sprite = typed->sprite;
@@ -169,7 +169,7 @@ static bool read_number(const char *text, uint32_t *number, Error *error)
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error)
 {
-    Typed *typed = context;
+    TypedSprite *typed = context;
     const char *wanted = typed->section->name;
     if (strcasecmp(entry->section, wanted) != 0)
         return FAIL(error, EINVAL, "all must be in [%s], the only section of this file", wanted);
@@ -200,8 +200,8 @@ static bool save_ini(Tree *tree, const Node *node, Save *save, Error *error)
     SCOPED Sprite *sprite = open_sprite(tree, node, error);
     if (!sprite)
         return false;
-    SCOPED Typed *typed = NEW(Typed);
-    *typed = (Typed){sprite, section_of(sprite), .lines = object_adopt(typed, map_new())};
+    SCOPED TypedSprite *typed = NEW(TypedSprite);
+    *typed = (TypedSprite){sprite, section_of(sprite), .lines = object_adopt(typed, map_new())};
     if (!ini_read(save->content, INI_STRICT, read_entry, typed, error))
         return false;
     if (!typed->has_section)

@@ -14,12 +14,12 @@
 
 typedef struct {
     char text[32];
-} Item;
+} FrmItem;
 
 /* The shortest text that gives the same float again. */
-static Item print_item(const FrmField *field, double value)
+static FrmItem print_item(const FrmField *field, double value)
 {
-    Item item;
+    FrmItem item;
     snprintf(item.text, sizeof item.text, "%.10g", value);
     for (int digits = FLT_DIG; field->type == FRM_F32 && digits <= FLT_DECIMAL_DIG; digits++) {
         snprintf(item.text, sizeof item.text, "%.*g", digits, value);
@@ -76,7 +76,7 @@ typedef struct {
     size_t given[FRM_FIELD_COUNT];
     unsigned section_line;
     bool has_keys;
-} Typed;
+} TypedFrm;
 
 static const char *nearest_key(const char *key)
 {
@@ -96,7 +96,7 @@ static bool parse_float(const char *item, double *value)
            (!*end || strcasecmp(end, "f") == 0);
 }
 
-static bool read_item(Typed *typed, const FrmField *field, size_t index, const char *item,
+static bool read_item(TypedFrm *typed, const FrmField *field, size_t index, const char *item,
                       Error *error)
 {
     size_t size = frm_type_size(field->type), at = field->offset + index * size;
@@ -133,7 +133,7 @@ static char *unquoted(char *value)
     return text_trim(value + 1);
 }
 
-static bool read_section(Typed *typed, const IniEntry *entry, Error *error)
+static bool read_section(TypedFrm *typed, const IniEntry *entry, Error *error)
 {
     if (strcasecmp(entry->section, SECTION) != 0)
         return FAIL(error, EINVAL, "[%.40s] is unknown: the only section is [" SECTION "]",
@@ -147,7 +147,7 @@ static bool read_section(Typed *typed, const IniEntry *entry, Error *error)
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error)
 {
-    Typed *typed = context;
+    TypedFrm *typed = context;
     if (!entry->key)
         return read_section(typed, entry, error);
     /* Ironfist's tutorial uses both names. */
@@ -178,15 +178,16 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
 
 /* Judging */
 
-static unsigned line_of(const Typed *typed, const FrmField *list)
+static unsigned line_of(const TypedFrm *typed, const FrmField *list)
 {
     size_t number = (size_t)(list - frm_fields);
     return typed->lines[number] ? typed->lines[number] : typed->lines[number - 1];
 }
 
-static void warn(const Typed *typed, const FrmField *list, const char *format, ...) PRINTF_LIKE(3);
+static void warn(const TypedFrm *typed, const FrmField *list, const char *format, ...)
+    PRINTF_LIKE(3);
 
-static void warn(const Typed *typed, const FrmField *list, const char *format, ...)
+static void warn(const TypedFrm *typed, const FrmField *list, const char *format, ...)
 {
     SCOPED Blob *text = blob_new();
     blob_printf(text, "%s ", list->key);
@@ -203,7 +204,7 @@ static bool was_played(const Frm *old, const FrmField *list, double frame)
     return false;
 }
 
-static bool check_frames(const Typed *typed, const FrmField *list, Error *error)
+static bool check_frames(const TypedFrm *typed, const FrmField *list, Error *error)
 {
     const FrmSetting *setting = typed->setting;
     for (size_t i = 0; i < frm_used(typed->frm, list); i++) {
@@ -221,7 +222,7 @@ static bool check_frames(const Typed *typed, const FrmField *list, Error *error)
     return true;
 }
 
-static void look_for_slips(const Typed *typed, const FrmField *list)
+static void look_for_slips(const TypedFrm *typed, const FrmField *list)
 {
     const Frm *old = typed->setting->old;
     size_t used = frm_used(typed->frm, list), given = typed->given[list - frm_fields];
@@ -241,7 +242,7 @@ static void look_for_slips(const Typed *typed, const FrmField *list)
         warn(typed, list, "changed and %s did not; it is still %zu", list[-1].key, used);
 }
 
-static bool check_list(const Typed *typed, const FrmField *list, Error *error)
+static bool check_list(const TypedFrm *typed, const FrmField *list, Error *error)
 {
     const FrmField *length = list - 1;
     double value = frm_get(typed->frm, length, 0);
@@ -259,7 +260,7 @@ static bool check_list(const Typed *typed, const FrmField *list, Error *error)
 bool frm_read_ini(Bytes text, const FrmSetting *setting, Frm *frm, Error *error)
 {
     *frm = (Frm){0};
-    Typed typed = {.setting = setting, .frm = frm};
+    TypedFrm typed = {.setting = setting, .frm = frm};
     if (!ini_read(text, INI_STRICT, read_entry, &typed, error))
         return false;
     if (!typed.has_keys)

@@ -10,11 +10,11 @@ typedef struct {
     Role role;
     SwatchUse use;
     Colour colour; /* with alpha 0 and ROLE_RESERVED, the file's own */
-} Span;
+} RoleSpan;
 
 /* Each kind of shadow has an alpha of its own, by which it is known again after a move. None has
  * 128, which people pick for a shadow of their own and which would make it the faintest. */
-static const Span spans[] = {
+static const RoleSpan spans[] = {
     {0, 0, ROLE_INVISIBLE, USE_PLAIN, {0, 255, 255, 0}},
     {1, 1, ROLE_SHADOW, USE_PLAIN, {13, 13, 15, 131}},
     {2, 2, ROLE_SHADOW, USE_PLAIN, {9, 9, 11, 141}},
@@ -61,7 +61,7 @@ Palette *icn_palette(const Blob *kb_pal)
                               (uint8_t)(4 * stored[2]), 255}
                    : (Colour){(uint8_t)i, (uint8_t)i, (uint8_t)i, 255};
     }
-    for (const Span *span = spans; span < spans + COUNT_OF(spans); span++) {
+    for (const RoleSpan *span = spans; span < spans + COUNT_OF(spans); span++) {
         for (Pixel i = span->first; i <= span->last; i++) {
             Swatch *swatch = &palette->swatches[i];
             swatch->role = (uint8_t)span->role;

@@ -62,7 +62,8 @@ static Picture *picture_at_step(void *context, size_t step, Error *error)
     return placed;
 }
 
-static bool give_steps(Workshop *shop, const char *action, Steps steps, FrameUse use, Error *error)
+static bool give_steps(H2Workshop *shop, const char *action, Steps steps, FrameUse use,
+                       Error *error)
 {
     const Animation *animation = steps.animation;
     StepOutcome outcomes[FRM_LIST_SIZE] = {0};
@@ -88,8 +89,8 @@ static bool give_steps(Workshop *shop, const char *action, Steps steps, FrameUse
 
 /* Filling in. A copy can be repainted later without touching what it was copied from. */
 
-static bool fill_if_empty(Workshop *shop, const char *action, const char *orientation, FrameUse use,
-                          Error *error)
+static bool fill_if_empty(H2Workshop *shop, const char *action, const char *orientation,
+                          FrameUse use, Error *error)
 {
     Frm frm;
     if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
@@ -109,7 +110,7 @@ static bool fill_if_empty(Workshop *shop, const char *action, const char *orient
     return give_steps(shop, action, steps, use, error);
 }
 
-static bool fill_action(Workshop *shop, const char *action, Error *error)
+static bool fill_action(H2Workshop *shop, const char *action, Error *error)
 {
     for (const char *const *direction = heroes2_directions; *direction; direction++)
         if (list_named(action, *direction) &&
@@ -120,7 +121,7 @@ static bool fill_action(Workshop *shop, const char *action, Error *error)
 
 /* The game may pick any fidget up to the last. One that is filled in shows the very frames that the
  * creature stands in, so that it stays unseen when they are repainted. */
-static bool fill_fidgets(Workshop *shop, Error *error)
+static bool fill_fidgets(H2Workshop *shop, Error *error)
 {
     Frm frm;
     if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
@@ -151,7 +152,7 @@ static bool is_in_folder(const Recipe *recipe, const char *action)
 }
 
 /* The pieces that led into the old stride and out of it do not fit a new one. */
-static void drop_other_pieces(const Workshop *shop, Frm *frm)
+static void drop_other_pieces(const H2Workshop *shop, Frm *frm)
 {
     static const char *const pieces[] = {"start-move", "sub-start-move", "sub-end-move",
                                          "end-move"};
@@ -166,7 +167,7 @@ static void drop_other_pieces(const Workshop *shop, Frm *frm)
 }
 
 /* A flyer is moved by the game, and keeps its take-off and landing. */
-static bool set_advances(Workshop *shop, Error *error)
+static bool set_advances(H2Workshop *shop, Error *error)
 {
     if (shop->species.flies)
         return true;
@@ -182,7 +183,7 @@ static bool set_advances(Workshop *shop, Error *error)
     return put_frm(shop->save, shop->species.frm, &frm, error);
 }
 
-static bool give_stride(Workshop *shop, const Animation *walk, Error *error)
+static bool give_stride(H2Workshop *shop, const Animation *walk, Error *error)
 {
     Steps steps = {walk, walk->count, .advances = !shop->species.flies};
     if (walk->original)
@@ -202,7 +203,7 @@ static bool give_stride(Workshop *shop, const Animation *walk, Error *error)
 }
 
 /* Pictures that are given as a move have their advance drawn in. */
-static bool complete_moves(Workshop *shop, Error *error)
+static bool complete_moves(H2Workshop *shop, Error *error)
 {
     for (size_t i = 0; i < COUNT_OF(whole_moves); i++)
         if (!fill_if_empty(shop, whole_moves[i], "forward", FRAMES_UNPAINTED, error))
@@ -210,7 +211,7 @@ static bool complete_moves(Workshop *shop, Error *error)
     return shop->like || set_advances(shop, error);
 }
 
-static bool give_walk(Workshop *shop, Error *error)
+static bool give_walk(H2Workshop *shop, Error *error)
 {
     Recipe *recipe = shop->recipe;
     const Animation *walk = recipe_animation(recipe, "walk", "forward");
@@ -229,7 +230,7 @@ static bool give_walk(Workshop *shop, Error *error)
 
 /* The whole creature */
 
-bool give_animations(Workshop *shop, Error *error)
+bool give_animations(H2Workshop *shop, Error *error)
 {
     static const char *const needed[] = {"standing", "wince", "dying", "melee-attack"};
     Recipe *recipe = shop->recipe;

@@ -102,7 +102,7 @@ static void arm(XmlElement *element, const Species *species, const Species *was)
         xml_set(element, "shots", SHOTS);
 }
 
-static bool put_element(Workshop *shop, const XmlElement *old, const XmlElement *element,
+static bool put_element(H2Workshop *shop, const XmlElement *old, const XmlElement *element,
                         Error *error)
 {
     Name name = name_of(CREATURES_FILE);
@@ -113,7 +113,7 @@ static bool put_element(Workshop *shop, const XmlElement *old, const XmlElement 
     return edited ? save_put(shop->save, name, edited, error) : FAIL_IN(error, "creatures.xml");
 }
 
-bool add_element(Workshop *shop, Error *error)
+bool add_element(H2Workshop *shop, Error *error)
 {
     if (!shop->table->xml)
         return true;
@@ -129,7 +129,7 @@ bool add_element(Workshop *shop, Error *error)
     return put_element(shop, NULL, element, error);
 }
 
-bool arm_element(Workshop *shop, const Species *was, Error *error)
+bool arm_element(H2Workshop *shop, const Species *was, Error *error)
 {
     const Species *species = &shop->species;
     const XmlElement *old = species_element(shop->table, was);

@@ -11,11 +11,11 @@
 typedef struct {
     const Bitmap *frames[PLAYABLE_FRAMES];
     size_t first, end; /* the ICN's own lie before `first` */
-} Layout;
+} FrameLayout;
 
 /* Later frames get an outline because these have one. */
-static bool lay_frame(Workshop *shop, Layout *layout, size_t frame, const Animation *animation,
-                      size_t step, Error *error)
+static bool lay_frame(H2Workshop *shop, FrameLayout *layout, size_t frame,
+                      const Animation *animation, size_t step, Error *error)
 {
     SCOPED const Picture *picture = animation_picture(animation, step, error);
     if (!picture)
@@ -36,7 +36,7 @@ static bool lay_frame(Workshop *shop, Layout *layout, size_t frame, const Animat
 
 /* The folder may be another creature's export. Its pictures then get the numbers that its frm.ini
  * and sequence.ini files have for them, so that all of these stay true. */
-static bool lay_as_listed(Workshop *shop, Layout *layout, const Frm *frm, Error *error)
+static bool lay_as_listed(H2Workshop *shop, FrameLayout *layout, const Frm *frm, Error *error)
 {
     for (size_t i = 0; i < shop->recipe->animation_count; i++) {
         const Animation *given = &shop->recipe->animations[i];
@@ -52,7 +52,7 @@ static bool lay_as_listed(Workshop *shop, Layout *layout, const Frm *frm, Error 
     return true;
 }
 
-static bool lay_standing(Workshop *shop, Layout *layout, Frm *frm, Error *error)
+static bool lay_standing(H2Workshop *shop, FrameLayout *layout, Frm *frm, Error *error)
 {
     const Animation *standing = fill_in(shop->recipe, "standing", "forward");
     /* The game draws frame 0 where it means nothing. */
@@ -71,7 +71,7 @@ static bool lay_standing(Workshop *shop, Layout *layout, Frm *frm, Error *error)
     return true;
 }
 
-bool start_body(Workshop *shop, Frm *frm, Error *error)
+bool start_body(H2Workshop *shop, Frm *frm, Error *error)
 {
     SpriteName name = {.file = shop->species.icn};
     if (!store_version(shop->tree->store, name.file) &&
@@ -80,7 +80,7 @@ bool start_body(Workshop *shop, Frm *frm, Error *error)
     SCOPED Sprite *sprite = tree_sprite_latest(shop->tree, name, error);
     if (!sprite)
         return false;
-    SCOPED Layout *layout = NEW(Layout);
+    SCOPED FrameLayout *layout = NEW(FrameLayout);
     layout->first = layout->end = sprite->frame_count;
     if (!lay_as_listed(shop, layout, frm, error) ||
         (layout->end == layout->first && !lay_standing(shop, layout, frm, error)))

@@ -71,7 +71,7 @@ static Bitmap *fitted(const Bitmap *pose, Rect box)
 
 /* The portrait */
 
-static bool make_portrait(Workshop *shop, const Bitmap *pose, Error *error)
+static bool make_portrait(H2Workshop *shop, const Bitmap *pose, Error *error)
 {
     Store *store = shop->tree->store;
     Name name = portrait_of(&shop->species), model = shop->like ? portrait_of(shop->like) : NULL;
@@ -95,7 +95,7 @@ typedef struct {
     const char *file, *what;
     size_t frames_each;
     void (*draw)(Blob *patch, size_t first, const Bitmap *pose);
-} Sheet;
+} IconSheet;
 
 /* The game places an icon by its size. */
 static void draw_icon(Blob *patch, size_t first, const Bitmap *pose)
@@ -117,7 +117,7 @@ static void draw_map_figure(Blob *patch, size_t first, const Bitmap *pose)
     }
 }
 
-static const Sheet sheets[] = {
+static const IconSheet sheets[] = {
     {ICON_SHEET, "icon", 1, draw_icon},
     {MAP_SHEET, "map figure", MAP_FRAMES, draw_map_figure},
 };
@@ -135,7 +135,7 @@ static bool copy_frames(const Sprite *sprite, size_t from, size_t to, size_t cou
     return true;
 }
 
-static bool add_to_sheet(Workshop *shop, const Sheet *sheet, const Bitmap *pose, Error *error)
+static bool add_to_sheet(H2Workshop *shop, const IconSheet *sheet, const Bitmap *pose, Error *error)
 {
     SpriteName name = {.file = name_of(sheet->file)};
     if (!store_version(shop->tree->store, name.file)) {
@@ -169,7 +169,7 @@ static bool add_to_sheet(Workshop *shop, const Sheet *sheet, const Bitmap *pose,
     return save_patch(shop->tree, shop->save, name, patch, error);
 }
 
-bool make_portrait_and_icons(Workshop *shop, Error *error)
+bool make_portrait_and_icons(H2Workshop *shop, Error *error)
 {
     SCOPED Bitmap *pose = standing_pose(shop, error);
     if (!pose || !make_portrait(shop, pose, error))

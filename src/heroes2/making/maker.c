@@ -53,12 +53,12 @@ static bool list_places(Tree *tree, const Recipe *recipe, Places *places, Error 
 
 /* A new creature */
 
-static bool exists(const Workshop *shop, Name name)
+static bool exists(const H2Workshop *shop, Name name)
 {
     return name && store_version(shop->tree->store, name);
 }
 
-static bool copy_body(Workshop *shop, Error *error)
+static bool copy_body(H2Workshop *shop, Error *error)
 {
     const Species *like = shop->like;
     Name lacking = exists(shop, like->icn) ? like->frm : like->icn;
@@ -87,7 +87,7 @@ static Frm given_frm(const Recipe *recipe)
 }
 
 /* `is_rebuilt`: its frm.ini plays the frames of an ICN that is not made here, as in an export. */
-static bool lay_body(Workshop *shop, bool is_rebuilt, Error *error)
+static bool lay_body(H2Workshop *shop, bool is_rebuilt, Error *error)
 {
     Frm frm = given_frm(shop->recipe);
     if (is_rebuilt)
@@ -102,7 +102,7 @@ static bool lay_body(Workshop *shop, bool is_rebuilt, Error *error)
 }
 
 /* Whether it flies and shoots, and with what. */
-static bool choose_traits(Workshop *shop, Error *error)
+static bool choose_traits(H2Workshop *shop, Error *error)
 {
     const Recipe *recipe = shop->recipe;
     const Species *like = shop->like;
@@ -124,7 +124,7 @@ static bool choose_traits(Workshop *shop, Error *error)
 }
 
 /* For a row of the table, whose missile others may share. */
-static bool choose_missile(Workshop *shop, Error *error)
+static bool choose_missile(H2Workshop *shop, Error *error)
 {
     Species *species = &shop->species;
     bool is_lent = shop->table->xml && species->missile == name_of(DEFAULT_MISSILE);
@@ -143,7 +143,7 @@ static bool choose_missile(Workshop *shop, Error *error)
     return species->missile != NULL;
 }
 
-static bool rearm(Workshop *shop, Error *error)
+static bool rearm(H2Workshop *shop, Error *error)
 {
     Species was = shop->species;
     shop->species.shoots |= shop->table->xml && recipe_gives_action(shop->recipe, "ranged-attack");
@@ -151,7 +151,7 @@ static bool rearm(Workshop *shop, Error *error)
            arm_element(shop, &was, error);
 }
 
-static bool give_missile(Workshop *shop, Error *error)
+static bool give_missile(H2Workshop *shop, Error *error)
 {
     Name own = shop->species.missile, model = shop->like ? shop->like->missile : NULL;
     if (recipe_gives_action(shop->recipe, "missile"))
@@ -161,7 +161,7 @@ static bool give_missile(Workshop *shop, Error *error)
 }
 
 /* Those that the folder gives are saved afterwards. */
-static bool give_sounds(Workshop *shop, Error *error)
+static bool give_sounds(H2Workshop *shop, Error *error)
 {
     const Item *folder = shop->recipe->folder ? item_find(shop->recipe->folder, "sounds") : NULL;
     SCOPED Blob *silent = blob_new();
@@ -181,13 +181,13 @@ static bool give_sounds(Workshop *shop, Error *error)
     return true;
 }
 
-static bool give_pictures(Workshop *shop, Error *error)
+static bool give_pictures(H2Workshop *shop, Error *error)
 {
     return give_animations(shop, error) && give_missile(shop, error) && set_timings(shop, error);
 }
 
 /* The game finds a creature through its table, or not at all. */
-static bool give_belongings(Workshop *shop, bool is_known, Error *error)
+static bool give_belongings(H2Workshop *shop, bool is_known, Error *error)
 {
     if (!is_known && shop->table->xml)
         return give_sounds(shop, error) && make_portrait_and_icons(shop, error);
@@ -208,12 +208,12 @@ static bool create(Tree *tree, Recipe *recipe, Save *save, Error *error)
     SCOPED SpeciesTable *own = read_own_table(tree, error);
     if (!own && error_answer(error) != ABSENT)
         return false;
-    Workshop shop = {tree,
-                     recipe,
-                     save,
-                     own ? own : &built_in_species,
-                     .like = recipe->like ? recipe->like->detail : NULL,
-                     .is_from_nothing = !recipe->like};
+    H2Workshop shop = {tree,
+                       recipe,
+                       save,
+                       own ? own : &built_in_species,
+                       .like = recipe->like ? recipe->like->detail : NULL,
+                       .is_from_nothing = !recipe->like};
     bool is_known;
     if (!name_species(&shop, &is_known, error))
         return false;
@@ -237,7 +237,7 @@ static bool extend(Tree *tree, Recipe *recipe, Save *save, Error *error)
     if (!own && is_unreadable(error))
         return false;
     const Species *was = recipe->creature->detail;
-    Workshop shop = {tree, recipe, save, own ? own : &built_in_species, .species = *was};
+    H2Workshop shop = {tree, recipe, save, own ? own : &built_in_species, .species = *was};
     Name lacking = exists(&shop, was->icn) ? was->frm : was->icn;
     if (!exists(&shop, lacking))
         return FAIL(error, ENOENT, "no source has its %s; name the whole game as a source too",

@@ -35,7 +35,7 @@ static int higher_first(const void *one, const void *other)
     return (a->angle < b->angle) - (a->angle > b->angle);
 }
 
-bool make_missile(Workshop *shop, Error *error)
+bool make_missile(H2Workshop *shop, Error *error)
 {
     const Recipe *recipe = shop->recipe;
     SCOPED Aim *aims = object_new(recipe->animation_count * sizeof *aims);

@@ -21,13 +21,13 @@ bool check_new_id(const char *id, Error *error)
     return true;
 }
 
-static bool exists(const Workshop *shop, Name name)
+static bool exists(const H2Workshop *shop, Name name)
 {
     return store_version(shop->tree->store, name);
 }
 
 /* The retail game's archives need not be among the sources, so its names are taken in any case. */
-static bool any_row(const Workshop *shop, bool (*test)(const Species *row, Name name), Name name)
+static bool any_row(const H2Workshop *shop, bool (*test)(const Species *row, Name name), Name name)
 {
     const SpeciesTable *tables[] = {shop->table, &built_in_species};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
@@ -47,20 +47,20 @@ static bool has_short_name(const Species *row, Name name)
     return row->sounds && strcmp(row->sounds, name) == 0;
 }
 
-static bool is_free(const Workshop *shop, Name file)
+static bool is_free(const H2Workshop *shop, Name file)
 {
     return !exists(shop, file) && !any_row(shop, has_file, file);
 }
 
 /* The start of the ICN's name, which from the second try on ends in the try's number. */
-static Name variant(const Workshop *shop, int length, unsigned attempt)
+static Name variant(const H2Workshop *shop, int length, unsigned attempt)
 {
     Name number = attempt > 1 ? name_format("%u", attempt) : "";
     return name_format("%.*s%s", length - (int)strlen(number), name_stem(shop->species.icn),
                        number);
 }
 
-Name name_missile(const Workshop *shop, Error *error)
+Name name_missile(const H2Workshop *shop, Error *error)
 {
     /* With no table to name it in, only the usual name is found again. */
     for (unsigned attempt = 1; attempt < (shop->table->xml ? MOST_TRIES : 2); attempt++) {
@@ -72,7 +72,7 @@ Name name_missile(const Workshop *shop, Error *error)
                      usual_missile(name_stem(shop->species.icn)));
 }
 
-static bool name_sounds(Workshop *shop, Error *error)
+static bool name_sounds(H2Workshop *shop, Error *error)
 {
     for (unsigned attempt = 1; attempt < MOST_TRIES; attempt++) {
         shop->species.sounds = variant(shop, 4, attempt);
@@ -85,7 +85,7 @@ static bool name_sounds(Workshop *shop, Error *error)
     return FAIL(error, EEXIST, "no short name is free for its sounds; choose another id");
 }
 
-static bool take_number(Workshop *shop, Error *error)
+static bool take_number(H2Workshop *shop, Error *error)
 {
     const XmlElement *root = shop->table->xml->root;
     long long highest = -1, number;
@@ -102,7 +102,7 @@ static bool take_number(Workshop *shop, Error *error)
     return true;
 }
 
-bool name_species(Workshop *shop, bool *is_known, Error *error)
+bool name_species(H2Workshop *shop, bool *is_known, Error *error)
 {
     Name stem = name_of_resource(bytes_of_text(shop->recipe->id));
     Species *species = &shop->species;

@@ -13,7 +13,7 @@
 /* What the frames of the game's own missiles show, and so those of the arrow that it lends. */
 static const double usual_angles[] = {90, 45, 26.565, 18.263, 0, -18.263, -26.565, -45, -90};
 
-static Bitmap *frame_of(const Workshop *shop, const Frm *frm, const FrmField *list, size_t step,
+static Bitmap *frame_of(const H2Workshop *shop, const Frm *frm, const FrmField *list, size_t step,
                         Error *error)
 {
     SCOPED Sprite *sprite =
@@ -26,7 +26,7 @@ static Bitmap *frame_of(const Workshop *shop, const Frm *frm, const FrmField *li
     return sprite_decode(sprite, frame, error);
 }
 
-Bitmap *standing_pose(const Workshop *shop, Error *error)
+Bitmap *standing_pose(const H2Workshop *shop, Error *error)
 {
     Frm frm;
     if (!read_frm(shop->tree->store, shop->species.frm, &frm, error))
@@ -53,7 +53,7 @@ static void aim_if_zero(Frm *frm, const char *key, const Bitmap *frame, Rect par
 }
 
 /* The eyes are taken to be in the top fifth of the body. */
-static bool place_eyes(const Workshop *shop, Frm *frm, Error *error)
+static bool place_eyes(const H2Workshop *shop, Frm *frm, Error *error)
 {
     SCOPED Bitmap *pose = standing_pose(shop, error);
     if (!pose)
@@ -65,7 +65,7 @@ static bool place_eyes(const Workshop *shop, Frm *frm, Error *error)
 }
 
 /* A missile starts from the foremost point of the attack's last frame. */
-static bool time_shooting(const Workshop *shop, Frm *frm, Error *error)
+static bool time_shooting(const H2Workshop *shop, Frm *frm, Error *error)
 {
     set_if_zero(frm, "shooting-time", SHOOTING_MS);
     for (const char *const *direction = heroes2_directions; *direction; direction++) {
@@ -89,7 +89,7 @@ static bool time_shooting(const Workshop *shop, Frm *frm, Error *error)
 }
 
 /* Once there are more fidgets than were in use, all get the same chance. */
-static void time_fidgets(const Workshop *shop, Frm *frm)
+static void time_fidgets(const H2Workshop *shop, Frm *frm)
 {
     size_t count = shop->is_from_nothing;
     for (size_t number = 1; number <= FRM_FIDGETS; number++)
@@ -104,7 +104,7 @@ static void time_fidgets(const Workshop *shop, Frm *frm)
     set_if_zero(frm, "max-fidget-delay", FIDGET_DELAY_MS);
 }
 
-bool set_timings(Workshop *shop, Error *error)
+bool set_timings(H2Workshop *shop, Error *error)
 {
     const Recipe *recipe = shop->recipe;
     Frm frm;

@@ -11,7 +11,7 @@
 
 typedef struct {
     Pixel first, end;
-} Span;
+} NearestSpan;
 
 typedef struct {
     Pixel colour;
@@ -21,7 +21,7 @@ typedef struct {
 struct Nearest {
     const Palette *palette;
     int alpha_slack; /* how much alpha can add to one entry's distance and not to another's */
-    Span ranges[UINT8_MAX + 1];
+    NearestSpan ranges[UINT8_MAX + 1];
     uint16_t *lists;
     size_t list_size;
     uint32_t cells[CELLS_ACROSS][CELLS_ACROSS][CELLS_ACROSS]; /* 0, or where its list starts + 1 */
@@ -36,8 +36,8 @@ Nearest *nearest_new(const Palette *palette)
         const Swatch *swatch = &palette->swatches[i];
         if (swatch->role != ROLE_PAINT)
             continue;
-        Span *range = &nearest->ranges[swatch->range];
-        *range = (Span){range->end ? range->first : i, i + 1};
+        NearestSpan *range = &nearest->ranges[swatch->range];
+        *range = (NearestSpan){range->end ? range->first : i, i + 1};
         if (swatch->colour.a != 255)
             nearest->alpha_slack = 255 * 255;
     }

@@ -15,14 +15,14 @@ static const struct {
 
 typedef struct {
     int x, y;
-} Place;
+} PixelPlace;
 
 typedef struct {
     const Picture *picture;
     bool *is_shadow;
-    Place *found; /* those from which it has yet to spread */
+    PixelPlace *found; /* those from which it has yet to spread */
     size_t count;
-} Search;
+} ShadowSearch;
 
 static Colour colour_at(const Picture *picture, int x, int y)
 {
@@ -52,14 +52,14 @@ static bool starts_shadow(const Picture *picture, int x, int y)
     return is_thick || is_hard_edged;
 }
 
-static void mark(Search *search, int x, int y)
+static void mark(ShadowSearch *search, int x, int y)
 {
     search->is_shadow[rect_index(search->picture->box, x, y)] = true;
-    search->found[search->count++] = (Place){x, y};
+    search->found[search->count++] = (PixelPlace){x, y};
 }
 
 /* Along paint it spreads only in its own shade, or it would climb the edge of a dark leg. */
-static void spread(Search *search, Place from)
+static void spread(ShadowSearch *search, PixelPlace from)
 {
     const Picture *picture = search->picture;
     Colour shade = colour_at(picture, from.x, from.y);
@@ -80,8 +80,8 @@ static void spread(Search *search, Place from)
 bool *find_shadows(const Picture *picture)
 {
     Rect box = picture->box, drawn = picture_bounds(picture);
-    SCOPED Place *found = object_new(rect_area(drawn) * sizeof *found);
-    Search search = {picture, object_new(rect_area(box)), found, 0};
+    SCOPED PixelPlace *found = object_new(rect_area(drawn) * sizeof *found);
+    ShadowSearch search = {picture, object_new(rect_area(box)), found, 0};
     for (int y = drawn.y; y < drawn.y + drawn.height; y++) {
         size_t at = rect_index(box, drawn.x, y);
         for (int x = drawn.x; x < drawn.x + drawn.width; x++, at++) {

@@ -18,7 +18,7 @@ typedef struct {
     Description *description;
     unsigned lines[KEY_COUNT];
     Error unknown; /* about the first key that is none of ours; its code is 0 if there is none */
-} Reading;
+} DescriptionReading;
 
 Name id_from(const char *text)
 {
@@ -72,7 +72,7 @@ static bool read_value(Description *description, size_t key, char *value, Error 
 }
 
 /* An exported file has more keys, which only inform. A slip of one of ours is a fault there too. */
-static bool note_unknown_key(Reading *reading, const IniEntry *entry, Error *error)
+static bool note_unknown_key(DescriptionReading *reading, const IniEntry *entry, Error *error)
 {
     for (size_t key = 0; key < KEY_COUNT; key++)
         if (text_distance(entry->key, keys[key]) <= strlen(keys[key]) / 3)
@@ -87,7 +87,7 @@ static bool note_unknown_key(Reading *reading, const IniEntry *entry, Error *err
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error)
 {
-    Reading *reading = context;
+    DescriptionReading *reading = context;
     if (!entry->key)
         return strcasecmp(entry->section, "creature") == 0 ||
                FAIL(error, EINVAL, "[%.40s] is unknown: the only section is [creature]",
@@ -109,7 +109,7 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error)
 
 static bool read_text(Description *description, Bytes text, Error *error)
 {
-    Reading reading = {.description = description};
+    DescriptionReading reading = {.description = description};
     if (!ini_read(text, INI_STRICT, read_entry, &reading, error))
         return false;
     bool was_exported = description->game;

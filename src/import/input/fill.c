@@ -18,9 +18,9 @@ bool recipe_gives_action(const Recipe *recipe, const char *action)
 typedef struct {
     StandIn *candidates; /* only `from` and `last_step_only` count */
     size_t count;
-} Search;
+} StandInSearch;
 
-static void add_candidate(Search *search, const char *action, bool last_step_only)
+static void add_candidate(StandInSearch *search, const char *action, bool last_step_only)
 {
     for (size_t i = 0; i < search->count; i++)
         if (strcmp(search->candidates[i].from, action) == 0)
@@ -28,7 +28,7 @@ static void add_candidate(Search *search, const char *action, bool last_step_onl
     APPEND(search, search->candidates, search->count) = (StandIn){NULL, action, last_step_only};
 }
 
-static void add_stand_ins(Search *search, const StandIn *rows, StandIn of)
+static void add_stand_ins(StandInSearch *search, const StandIn *rows, StandIn of)
 {
     for (const StandIn *row = rows; row->action; row++)
         if (strcmp(row->action, of.from) == 0)
@@ -37,7 +37,7 @@ static void add_stand_ins(Search *search, const StandIn *rows, StandIn of)
 
 static StandIn nearest_action(const Recipe *recipe, const StandIn *rows, const char *action)
 {
-    SCOPED Search *search = NEW(Search);
+    SCOPED StandInSearch *search = NEW(StandInSearch);
     add_candidate(search, action, false);
     for (size_t i = 0; i < search->count; i++) {
         if (recipe_gives_action(recipe, search->candidates[i].from))

@@ -52,7 +52,7 @@ static bool needs_both_hands(Store *store, const Itm *weapon)
     return weapon && (weapon->is_two_handed || (is_enhanced && weapon->is_two_handed_if_enhanced));
 }
 
-static Kit *load_kit(Store *store, const Cre *cre, Figure *figure, Error *error)
+static Kit *load_kit(Store *store, const Cre *cre, CreFigure *figure, Error *error)
 {
     SCOPED Kit *kit = NEW(Kit);
     for (size_t i = 0; i < CRE_WEAPONS; i++)
@@ -75,7 +75,7 @@ static Kit *load_kit(Store *store, const Cre *cre, Figure *figure, Error *error)
 
 /* Colours */
 
-static void apply_tint(Figure *figure, Tint tint)
+static void apply_tint(CreFigure *figure, Tint tint)
 {
     for (size_t part = 0; part < PART_COUNT; part++)
         for (size_t range = 0; range < RANGE_COUNT; range++)
@@ -84,7 +84,7 @@ static void apply_tint(Figure *figure, Tint tint)
 }
 
 /* A weapon's effects name the weapon, whichever hand holds it. */
-static void apply_item(Figure *figure, const Itm *item, bool is_in_off_hand)
+static void apply_item(CreFigure *figure, const Itm *item, bool is_in_off_hand)
 {
     for (size_t i = 0; item && i < item->tint_count; i++) {
         Tint tint = item->tints[i];
@@ -108,7 +108,8 @@ static uint16_t drawn_row(const Table *lots, uint16_t row)
     return row;
 }
 
-static bool choose_dyes(Store *store, const Cre *cre, const Kit *kit, Figure *figure, Error *error)
+static bool choose_dyes(Store *store, const Cre *cre, const Kit *kit, CreFigure *figure,
+                        Error *error)
 {
     for (size_t part = 0; part < PART_COUNT; part++)
         figure->dyes[part] = cre->dye;
@@ -165,7 +166,7 @@ static bool is_always_drawn(const IeLayer *layer)
            (layer->depth == DEPTH_OVERLAY && strcmp(layer->folder, GLOW_FOLDER) != 0);
 }
 
-static Name name_outfit(const Figure *figure)
+static Name name_outfit(const CreFigure *figure)
 {
     SCOPED Blob *name = blob_new();
     for (size_t part = 0; part < PART_COUNT; part++)
@@ -176,13 +177,13 @@ static Name name_outfit(const Figure *figure)
     return name_of(name->size ? blob_text(name) : BARE_OUTFIT);
 }
 
-Answer figure_find_outfit(Tree *tree, const Figure *figure, Node *found, Error *error)
+Answer figure_find_outfit(Tree *tree, const CreFigure *figure, Node *found, Error *error)
 {
     Node folder = creature_folder((Key){.subject = figure->creature->id});
     return tree_lookup(tree, &folder, figure->outfit, found, error);
 }
 
-static bool dress(Tree *tree, const Kit *kit, Figure *figure, Error *error)
+static bool dress(Tree *tree, const Kit *kit, CreFigure *figure, Error *error)
 {
     for (DyedPart part = PART_WEAPON; part < PART_COUNT; part++)
         figure->layers[part] = layer_for(figure->body, part, kit->parts[part]);
@@ -207,7 +208,7 @@ static unsigned armour_level(const Itm *armour)
     return has_digit ? (unsigned)(*armour->appearance - '0') : 1;
 }
 
-bool figure_of(Tree *tree, Name file, Figure *figure, Error *error)
+bool figure_of(Tree *tree, Name file, CreFigure *figure, Error *error)
 {
     const Catalogue *catalogue = tree_catalogue(tree, error);
     if (!catalogue)
@@ -215,7 +216,7 @@ bool figure_of(Tree *tree, Name file, Figure *figure, Error *error)
     SCOPED Cre *cre = load_cre(tree->store, file, error);
     if (!cre)
         return false;
-    *figure = (Figure){.wide_ranges = cre->wide_ranges};
+    *figure = (CreFigure){.wide_ranges = cre->wide_ranges};
     SCOPED Kit *kit = load_kit(tree->store, cre, figure, error);
     if (!kit || !choose_dyes(tree->store, cre, kit, figure, error))
         return false;

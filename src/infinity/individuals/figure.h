@@ -17,9 +17,9 @@ typedef struct {
     const IeLayer *layers[PART_COUNT]; /* NULL for the body, and where an item does not show */
     Dye dyes[PART_COUNT];
     unsigned wide_ranges;
-} Figure;
+} CreFigure;
 
 /* Items that are absent or damaged are left out. Fails if the CRE is either. */
-bool figure_of(Tree *tree, Name file, Figure *figure, Error *error);
+bool figure_of(Tree *tree, Name file, CreFigure *figure, Error *error);
 /* The folder of the outfit, for a figure that has a body. */
-Answer figure_find_outfit(Tree *tree, const Figure *figure, Node *found, Error *error);
+Answer figure_find_outfit(Tree *tree, const CreFigure *figure, Node *found, Error *error);

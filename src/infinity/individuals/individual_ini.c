@@ -4,7 +4,7 @@
 
 #include "infinity/creature/palettes.h"
 
-static void put_colours(Blob *text, const Figure *figure)
+static void put_colours(Blob *text, const CreFigure *figure)
 {
     SCOPED Blob *rows = blob_new();
     unsigned count = figure->wide_ranges ? figure->wide_ranges : RANGE_COUNT;
@@ -15,7 +15,7 @@ static void put_colours(Blob *text, const Figure *figure)
     ini_put(text, "colours", "%s", blob_text(rows));
 }
 
-static void put_items(Store *store, Blob *text, const Figure *figure)
+static void put_items(Store *store, Blob *text, const CreFigure *figure)
 {
     static const char *const keys[PART_COUNT] = {"armour", "weapon", "off-hand", "helmet"};
     for (size_t part = 0; part < PART_COUNT; part++) {
@@ -34,7 +34,7 @@ static bool has_colour_table(Store *store)
     return false;
 }
 
-static void put_figure(Store *store, Blob *text, const Figure *figure)
+static void put_figure(Store *store, Blob *text, const CreFigure *figure)
 {
     if (!figure->body)
         blob_printf(text, "; The art of this slot is not among the sources. For a mod, give the "
@@ -66,7 +66,7 @@ static Blob *read_ini(Tree *tree, const Node *node, Error *error)
         blob_printf(text, "; The file cannot be read; _log.txt says why.\n");
         return hold(text);
     }
-    Figure figure;
+    CreFigure figure;
     if (!figure_of(tree, file, &figure, error))
         return NULL;
     ini_put(text, "slot", "%04X", individual->slot);

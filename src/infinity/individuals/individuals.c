@@ -14,7 +14,7 @@
 
 static Blob *read_frames_link(Tree *tree, const Node *node, Error *error)
 {
-    Figure figure;
+    CreFigure figure;
     if (!figure_of(tree, node->key.subject, &figure, error))
         return NULL;
     if (!figure.body)
@@ -24,7 +24,8 @@ static Blob *read_frames_link(Tree *tree, const Node *node, Error *error)
     return target;
 }
 
-static bool list_actions(Tree *tree, const Figure *figure, Key key, Listing *listing, Error *error)
+static bool list_actions(Tree *tree, const CreFigure *figure, Key key, Listing *listing,
+                         Error *error)
 {
     Node outfit;
     Answer answer = figure_find_outfit(tree, figure, &outfit, error);
@@ -45,7 +46,7 @@ static bool list_individual(Tree *tree, const Node *node, Listing *listing, Erro
 {
     static const NodeKind frames_link = {NODE_LINK, .read = read_frames_link};
     listing_add(listing, "creature.ini", (Node){&individual_ini_file, .key = node->key});
-    Figure figure;
+    CreFigure figure;
     if (!figure_of(tree, node->key.subject, &figure, error))
         return !is_unreadable(error);
     if (!figure.body)

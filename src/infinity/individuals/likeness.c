@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static DyedPart part_showing(const Figure *figure, Name file)
+static DyedPart part_showing(const CreFigure *figure, Name file)
 {
     for (DyedPart part = PART_WEAPON; part < PART_COUNT; part++) {
         const IeLayer *layer = figure->layers[part];
@@ -23,7 +23,8 @@ static Picture *load_from(void *store, Name name, Error *error)
 }
 
 /* `move` is NULL for a paper doll. */
-static Palette *look_of(Tree *tree, const Figure *figure, const Move *move, Name file, Error *error)
+static Palette *look_of(Tree *tree, const CreFigure *figure, const Move *move, Name file,
+                        Error *error)
 {
     SCOPED Sprite *sprite = tree_sprite(tree, (SpriteName){.file = file}, error);
     if (!sprite)
@@ -41,7 +42,7 @@ static Palette *look_of(Tree *tree, const Figure *figure, const Move *move, Name
     return sprite_dyed_palette(sprite, &inputs, &figure->dyes[part], error);
 }
 
-static bool dye_cels(Tree *tree, const Figure *figure, const Key *shown, Sequence *sequence,
+static bool dye_cels(Tree *tree, const CreFigure *figure, const Key *shown, Sequence *sequence,
                      Error *error)
 {
     const Scheme *scheme = figure->body->scheme;
@@ -92,7 +93,7 @@ static bool fail_unless_unreadable(Answer answer, const Key *key, Error *error)
 static bool build_action(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
                          Error *error)
 {
-    Figure figure;
+    CreFigure figure;
     Node outfit, action, view;
     if (!figure_of(tree, key->subject, &figure, error))
         return false;
@@ -110,7 +111,7 @@ static bool build_action(Tree *tree, const Key *key, Purpose purpose, Sequence *
 static bool build_portrait(Tree *tree, const Key *key, Purpose purpose, Sequence *sequence,
                            Error *error)
 {
-    Figure figure;
+    CreFigure figure;
     if (!figure_of(tree, key->subject, &figure, error))
         return false;
     if (!figure.body)

@@ -136,10 +136,10 @@ typedef struct {
     size_t count;
     MoveView view;
     size_t body_steps, layer_steps;
-} Pairing;
+} LayerPairing;
 
 /* `body` is 0 where the body's file is not asked about, and then the layer's must be. */
-static bool compare_steps(const Review *review, Pairing *pairing, MoveView view, size_t body,
+static bool compare_steps(const Review *review, LayerPairing *pairing, MoveView view, size_t body,
                           Error *error)
 {
     const Outfit *outfit = &review->outfit;
@@ -161,7 +161,7 @@ static bool compare_steps(const Review *review, Pairing *pairing, MoveView view,
     return true;
 }
 
-static void warn_of_layer(const Review *review, const Pairing *pairing)
+static void warn_of_layer(const Review *review, const LayerPairing *pairing)
 {
     SCOPED char *others = text_format(" (and %zu more differ)", pairing->count - 1);
     forecast_warn(review->forecast,
@@ -189,7 +189,7 @@ static bool review_layers(Review *review, Error *error)
     }
     bool is_whole = concerned.files->count == body->art.files->count;
     for (const IeLayer *layer = body->layers; layer < body->layers + body->layer_count; layer++) {
-        Pairing pairing = {layer, .concerned = concerned_part(review, &layer->art)};
+        LayerPairing pairing = {layer, .concerned = concerned_part(review, &layer->art)};
         for (size_t i = 0; i < view_count; i++)
             if ((steps[i] || !is_whole) &&
                 !compare_steps(review, &pairing, views[i], steps[i], error))

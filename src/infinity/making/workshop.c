@@ -1,6 +1,6 @@
 #include "workshop.h"
-#include "drafts.h"
 #include "new_names.h"
+#include "sketches.h"
 
 #include "infinity/view/sprites.h"
 
@@ -13,16 +13,16 @@ typedef struct {
     Name file;
     const Sprite *old; /* NULL if it is new */
     bool is_remade;    /* as every new one is */
-} Piece;
+} ArtPiece;
 
 /* An object. */
 typedef struct {
     Orders *orders;
-    Piece *pieces;
+    ArtPiece *pieces;
     size_t count;
-} Workshop;
+} IeWorkshop;
 
-static Piece *piece_of(const Workshop *workshop, Name file)
+static ArtPiece *piece_of(const IeWorkshop *workshop, Name file)
 {
     for (size_t i = 0; i < workshop->count; i++)
         if (workshop->pieces[i].file == file)
@@ -32,9 +32,9 @@ static Piece *piece_of(const Workshop *workshop, Name file)
 
 /* The files */
 
-static bool add_piece(Tree *tree, Workshop *workshop, Name file, Error *error)
+static bool add_piece(Tree *tree, IeWorkshop *workshop, Name file, Error *error)
 {
-    Piece piece = {file, .is_remade = true};
+    ArtPiece piece = {file, .is_remade = true};
     if (file_set_has(workshop->orders->body->art.files, file)) {
         piece.old = object_adopt(workshop, tree_sprite(tree, (SpriteName){.file = file}, error));
         piece.is_remade = false;
@@ -58,7 +58,7 @@ static bool is_ordered(const Orders *orders, Name file, size_t cycle)
 }
 
 /* The kept cycles share their frames as they did, but none with the new ones. */
-static void keep_other_cycles(Orders *orders, const Piece *piece)
+static void keep_other_cycles(Orders *orders, const ArtPiece *piece)
 {
     size_t group = orders->count + 1;
     for (size_t i = 0; i < piece->old->cycle_count; i++) {
@@ -74,7 +74,7 @@ static void keep_other_cycles(Orders *orders, const Piece *piece)
     }
 }
 
-static bool find_pieces(Tree *tree, Workshop *workshop, Error *error)
+static bool find_pieces(Tree *tree, IeWorkshop *workshop, Error *error)
 {
     Orders *orders = workshop->orders;
     for (const Order *order = orders->items; order < orders->items + orders->count; order++) {
@@ -82,7 +82,8 @@ static bool find_pieces(Tree *tree, Workshop *workshop, Error *error)
             return false;
         piece_of(workshop, order->file)->is_remade |= order->remakes_file;
     }
-    for (const Piece *piece = workshop->pieces; piece < workshop->pieces + workshop->count; piece++)
+    for (const ArtPiece *piece = workshop->pieces; piece < workshop->pieces + workshop->count;
+         piece++)
         if (piece->old && piece->is_remade)
             keep_other_cycles(orders, piece);
     return true;
@@ -178,7 +179,7 @@ static bool count_colours(Histogram *histogram, const Order *order, Error *error
 /* Gives the spare entries of the palette to the art of one file or, for NULL, of all that are made.
  * What is given comes first, since the first picture may bring its own palette. Copies of it that
  * are filled in add nothing to a palette that they share with it. */
-static bool fit_to_orders(const Workshop *workshop, const Piece *only, Bam *bam, Error *error)
+static bool fit_to_orders(const IeWorkshop *workshop, const ArtPiece *only, Bam *bam, Error *error)
 {
     const Orders *orders = workshop->orders;
     SCOPED Palette *palette = bam_palette(bam, colouring_of(bam, orders->body->colouring));
@@ -201,7 +202,7 @@ static bool fit_to_orders(const Workshop *workshop, const Piece *only, Bam *bam,
 }
 
 /* A BAM with no frames, from which every file that is made starts. */
-static Bam *choose_palette(Tree *tree, const Workshop *workshop, const Item *folder, Error *error)
+static Bam *choose_palette(Tree *tree, const IeWorkshop *workshop, const Item *folder, Error *error)
 {
     Bam *binding = NULL;
     if (find_binding_palette(tree, workshop->orders->body, &binding, error) != ABSENT)
@@ -219,23 +220,23 @@ static Bam *choose_palette(Tree *tree, const Workshop *workshop, const Item *fol
 
 /* The work */
 
-static Blob *make_piece(const Workshop *workshop, const Piece *piece, const Bam *blank, Save *save,
-                        Error *error)
+static Blob *make_piece(const IeWorkshop *workshop, const ArtPiece *piece, const Bam *blank,
+                        Save *save, Error *error)
 {
     const Orders *orders = workshop->orders;
     SCOPED Bam *start = bam_copy(piece->is_remade ? blank : sprite_bam(piece->old));
     if (!piece->is_remade && !fit_to_orders(workshop, piece, start, error))
         return NULL;
-    SCOPED Draft *draft = draft_new(piece->file, start, orders->body->colouring);
+    SCOPED FileSketch *sketch = sketch_new(piece->file, start, orders->body->colouring);
     for (const Order *order = orders->items; order < orders->items + orders->count; order++)
-        if (order->file == piece->file && !draft_add(draft, order, save, error))
+        if (order->file == piece->file && !sketch_add(sketch, order, save, error))
             return NULL;
-    return draft_finish(draft, error);
+    return sketch_finish(sketch, error);
 }
 
 bool carry_out_orders(Tree *tree, Orders *orders, const Item *folder, Save *save, Error *error)
 {
-    SCOPED Workshop *workshop = NEW(Workshop);
+    SCOPED IeWorkshop *workshop = NEW(IeWorkshop);
     workshop->orders = orders;
     if (!orders->count)
         return true;
@@ -244,7 +245,7 @@ bool carry_out_orders(Tree *tree, Orders *orders, const Item *folder, Save *save
     SCOPED Bam *blank = choose_palette(tree, workshop, folder, error);
     if (!blank)
         return false;
-    for (const Piece *piece = workshop->pieces; piece < workshop->pieces + workshop->count;
+    for (const ArtPiece *piece = workshop->pieces; piece < workshop->pieces + workshop->count;
          piece++) {
         const Blob *content = make_piece(workshop, piece, blank, save, error);
         if (!content || !save_put(save, piece->file, content, error))

@@ -34,7 +34,7 @@ struct Announcer {
 typedef struct {
     uint16_t size;
     char path[PIPE_BUF - sizeof(uint16_t)];
-} Message;
+} Announcement;
 
 /* Gives the calling thread a table of descriptors of its own, with only one in it. This does not
  * use close_range, which older kernels lack and Valgrind cannot follow. */
@@ -59,7 +59,7 @@ static void *touch_paths(void *argument)
     /* It must not hold /dev/fuse open. After a kill it would wait for good for our own answer. */
     if (!keep_only_descriptor(pipe))
         return NULL;
-    Message message;
+    Announcement message;
     while (read(pipe, &message.size, sizeof message.size) > 0 &&
            read(pipe, message.path, message.size) > 0) {
         struct stat facts;
@@ -142,7 +142,7 @@ static void send_path(const Announcer *announcer, const Inode *inode)
 {
     SCOPED char *below = inode->parent ? inode_path(inode->parent, inode->name) : text_format(".");
     SCOPED char *path = path_join(announcer->point, below);
-    Message message = {.size = (uint16_t)(strlen(path) + 1)};
+    Announcement message = {.size = (uint16_t)(strlen(path) + 1)};
     if (strlen(path) >= sizeof message.path)
         return;
     memcpy(message.path, path, message.size);

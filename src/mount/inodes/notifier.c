@@ -8,21 +8,21 @@
 #include <string.h>
 
 /* An object that has one owner at a time, so its count is safe. */
-typedef struct Job {
-    struct Job *next;
+typedef struct KernelNotice {
+    struct KernelNotice *next;
     fuse_req_t request; /* NULL for a name to forget */
     fuse_ino_t folder;
     int code;
     size_t size;
     char data[]; /* the name, or the ioctl's reply */
-} Job;
+} KernelNotice;
 
 struct Notifier {
     struct fuse_session *session;
     pthread_t thread;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
-    Job *first, **last;
+    KernelNotice *first, **last;
     size_t unfinished;
     bool stopping;
 };
@@ -40,7 +40,7 @@ static void *work(void *argument)
     Notifier *notifier = argument;
     pthread_mutex_lock(&notifier->mutex);
     while (notifier->first || !notifier->stopping) {
-        Job *job = notifier->first;
+        KernelNotice *job = notifier->first;
         if (!job) {
             pthread_cond_wait(&notifier->wake, &notifier->mutex);
             continue;
@@ -76,8 +76,8 @@ Notifier *notifier_start(struct fuse_session *session)
 static void enqueue(Notifier *notifier, fuse_req_t request, fuse_ino_t folder, int code,
                     const void *data, size_t size)
 {
-    Job *job = object_new(sizeof *job + size);
-    *job = (Job){NULL, request, folder, code, size};
+    KernelNotice *job = object_new(sizeof *job + size);
+    *job = (KernelNotice){NULL, request, folder, code, size};
     if (size)
         memcpy(job->data, data, size);
     pthread_mutex_lock(&notifier->mutex);

@@ -110,9 +110,9 @@ static void add_dots(Page *page, const Inode *folder, off_t offset)
     }
 }
 
-typedef enum { ALL_ADDED, PAGE_FULL, READ_FAILED } Progress;
+typedef enum { ALL_ADDED, PAGE_FULL, READ_FAILED } PageProgress;
 
-static Progress add_tree_entries(Page *page, Inode *folder, off_t offset)
+static PageProgress add_tree_entries(Page *page, Inode *folder, off_t offset)
 {
     Mount *mount = mount_of(page->request);
     Error error;
@@ -171,7 +171,7 @@ void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
     folder_was_listed(mount_of(request), folder);
     SCOPED Blob *buffer = blob_new();
     Page page = {request, (char *)blob_extend(buffer, size), size, 0};
-    Progress progress = ALL_ADDED;
+    PageProgress progress = ALL_ADDED;
     if (offset < FIRST_OWN_OFFSET)
         progress = add_tree_entries(&page, folder, MAX(offset, 0));
     if (progress == ALL_ADDED)

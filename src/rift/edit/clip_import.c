@@ -260,7 +260,7 @@ static bool check_timeline(const Importer *importer, Error *error)
            gltf_check(importer->rig->model, timeline->seconds, error);
 }
 
-static void remark_on_extras(ClipImport *result, const Pairing *pairing, const Motion *saved)
+static void remark_on_extras(ClipImport *result, const Pairing *pairing, const GltfMotion *saved)
 {
     if (saved->animation_count > 1)
         remark(result, "of its %zu animations only \"%s\" was taken", saved->animation_count,
@@ -291,10 +291,10 @@ static bool write_clip(Importer *importer, Error *error)
 
 ClipImport *clip_import(const Rig *rig, Bytes served, Bytes saved, const char *title, Error *error)
 {
-    SCOPED Motion *theirs = motion_read(saved, title, error);
+    SCOPED GltfMotion *theirs = motion_read(saved, title, error);
     if (!theirs)
         return NULL;
-    SCOPED Motion *ours = motion_read(served, title, error);
+    SCOPED GltfMotion *ours = motion_read(served, title, error);
     if (!ours)
         return FAIL_IN_NULL(error, "the clip as it is");
     SCOPED Pairing *pairing = pairing_new(rig, ours, theirs, error);

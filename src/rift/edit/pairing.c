@@ -18,14 +18,14 @@ typedef enum { AXES_KEPT, AXES_FROM_BIND_POSE, AXES_FROM_REST_POSE, AXES_GUESS_C
 
 typedef struct {
     const RiftModel *model;
-    const Motion *served, *saved;
+    const GltfMotion *served, *saved;
     Pairing *pairing;
     bool has_joints; /* Blender writes no skin for an armature that has no skinned mesh */
 } Matching;
 
 static bool match_names(Matching *matching, Error *error)
 {
-    const Motion *served = matching->served, *saved = matching->saved;
+    const GltfMotion *served = matching->served, *saved = matching->saved;
     Pairing *pairing = matching->pairing;
     SCOPED Map *by_name = map_new();
     for (size_t i = 0; i < served->node_count; i++)
@@ -113,7 +113,7 @@ static float largest_scale(const MotionNode *node)
 }
 
 /* A joint's rotation in its parent when the skin was bound, or else at rest. */
-static Quaternion bind_rotation(const Motion *served, const MotionNode *node)
+static Quaternion bind_rotation(const GltfMotion *served, const MotionNode *node)
 {
     const Matrix *from_parent = served->nodes[node->parent].from_skin;
     if (!node->from_skin || !from_parent)
@@ -176,7 +176,8 @@ static void find_turns(Matching *matching, float seconds)
     guess_turns(matching, (AxesGuess)(best % AXES_GUESS_COUNT), tops[best / AXES_GUESS_COUNT]);
 }
 
-Pairing *pairing_new(const Rig *rig, const Motion *served, const Motion *saved, Error *error)
+Pairing *pairing_new(const Rig *rig, const GltfMotion *served, const GltfMotion *saved,
+                     Error *error)
 {
     SCOPED Pairing *pairing = NEW(Pairing);
     pairing->count = rig->model->node_count;

@@ -22,7 +22,8 @@ typedef struct {
 } Pairing;
 
 /* Fails unless the saved file has some of the model's nodes, each under its own parent. */
-Pairing *pairing_new(const Rig *rig, const Motion *served, const Motion *saved, Error *error);
+Pairing *pairing_new(const Rig *rig, const GltfMotion *served, const GltfMotion *saved,
+                     Error *error);
 /* Where the saved file has a node, in the model's axes. */
 Transform pair_saved_at(const NodePair *pair, float seconds);
 

@@ -18,7 +18,7 @@ typedef struct {
      *     c    a sequence's links       p    a reference that went when the string table came */
     const char *fields;
     void (*skip_rest)(const Nif *nif, Reader *reader); /* for what `fields` cannot say */
-} Layout;
+} NifLayout;
 
 static void skip_shader(const Nif *nif, Reader *reader)
 {
@@ -95,7 +95,7 @@ static void skip_pixels(const Nif *nif, Reader *reader)
 #define CONTROLLER "26"
 
 /* These are laid out so only up to NIF_LAST_UNPACKED. */
-static const Layout model_layouts[] = {
+static const NifLayout model_layouts[] = {
     {"NiNode", .fields = NODE},
     {"NiBillboardNode", .fields = NODE " 2"},
     {"NiSwitchNode", .fields = NODE " 6"},
@@ -128,7 +128,7 @@ static const Layout model_layouts[] = {
     {"NiPointLight", .fields = EFFECT " 52"},
 };
 
-static const Layout layouts[] = {
+static const NifLayout layouts[] = {
     {"NiTransformController", .fields = CONTROLLER " 4"},
     {"NiVisController", .fields = CONTROLLER " 4"},
     {"NiAlphaController", .fields = CONTROLLER " 4"},
@@ -201,9 +201,9 @@ static void skip_field(const Nif *nif, const char *field, Reader *reader)
     }
 }
 
-static const Layout *find_layout(const Layout *table, size_t count, Bytes type)
+static const NifLayout *find_layout(const NifLayout *table, size_t count, Bytes type)
 {
-    for (const Layout *layout = table; layout < table + count; layout++)
+    for (const NifLayout *layout = table; layout < table + count; layout++)
         if (bytes_equal(type, bytes_of_text(layout->type)))
             return layout;
     return NULL;
@@ -211,7 +211,7 @@ static const Layout *find_layout(const Layout *table, size_t count, Bytes type)
 
 bool nif_layout_skip(const Nif *nif, Bytes type, Reader *reader)
 {
-    const Layout *layout = find_layout(layouts, COUNT_OF(layouts), type);
+    const NifLayout *layout = find_layout(layouts, COUNT_OF(layouts), type);
     if (!layout && nif->version <= NIF_LAST_UNPACKED)
         layout = find_layout(model_layouts, COUNT_OF(model_layouts), type);
     if (!layout || nif->version < OLDEST_KNOWN)

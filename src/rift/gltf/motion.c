@@ -9,7 +9,7 @@ static const char *const style_names[] = {
 
 typedef struct {
     const GlbFile *file;
-    Motion *motion;
+    GltfMotion *motion;
     size_t key_count;
 } MotionReader;
 
@@ -71,7 +71,7 @@ static bool read_rest(const json_t *item, Transform *rest, Error *error)
 }
 
 /* Borrowed. */
-static MotionNode *node_named_by(Motion *motion, const json_t *index, Error *error)
+static MotionNode *node_named_by(GltfMotion *motion, const json_t *index, Error *error)
 {
     size_t at;
     if (!json_index(index, motion->node_count, &at))
@@ -79,7 +79,7 @@ static MotionNode *node_named_by(Motion *motion, const json_t *index, Error *err
     return &motion->nodes[at];
 }
 
-static bool read_node(Motion *motion, const json_t *item, uint32_t index, Error *error)
+static bool read_node(GltfMotion *motion, const json_t *item, uint32_t index, Error *error)
 {
     MotionNode *node = &motion->nodes[index];
     node->name = text_in(item, "name", "");
@@ -96,7 +96,7 @@ static bool read_node(Motion *motion, const json_t *item, uint32_t index, Error 
     return read_rest(item, &node->rest, error);
 }
 
-static bool read_nodes(const GlbFile *file, Motion *motion, Error *error)
+static bool read_nodes(const GlbFile *file, GltfMotion *motion, Error *error)
 {
     const json_t *items = json_object_get(file->document, "nodes");
     motion->node_count = json_array_size(items);
@@ -111,7 +111,7 @@ static bool read_nodes(const GlbFile *file, Motion *motion, Error *error)
     return true;
 }
 
-static bool read_skin(const GlbFile *file, Motion *motion, const json_t *skin, Error *error)
+static bool read_skin(const GlbFile *file, GltfMotion *motion, const json_t *skin, Error *error)
 {
     const json_t *joints = json_object_get(skin, "joints");
     const json_t *index = json_object_get(skin, "inverseBindMatrices");
@@ -191,7 +191,7 @@ static bool read_channel(MotionReader *reader, const json_t *item, const json_t 
            FAIL_IN(error, "the %s of \"%.60s\"", gltf_parts[part].path, node->name);
 }
 
-static bool read_animation(const GlbFile *file, Motion *motion, const char *title, Error *error)
+static bool read_animation(const GlbFile *file, GltfMotion *motion, const char *title, Error *error)
 {
     const json_t *all = json_object_get(file->document, "animations"), *chosen = NULL;
     motion->animation_count = json_array_size(all);
@@ -212,9 +212,9 @@ static bool read_animation(const GlbFile *file, Motion *motion, const char *titl
     return true;
 }
 
-Motion *motion_read(Bytes glb, const char *title, Error *error)
+GltfMotion *motion_read(Bytes glb, const char *title, Error *error)
 {
-    SCOPED Motion *motion = NEW(Motion);
+    SCOPED GltfMotion *motion = NEW(GltfMotion);
     const GlbFile *file = object_adopt(motion, glb_read(glb, error));
     if (!file || !read_nodes(file, motion, error))
         return NULL;

@@ -27,10 +27,10 @@ typedef struct {
     size_t node_count;
     size_t animation_count;
     const char *animation; /* the name of the one that was read */
-} Motion;
+} GltfMotion;
 
 /* Of several animations, the one that is called `title` is read. */
-Motion *motion_read(Bytes glb, const char *title, Error *error);
+GltfMotion *motion_read(Bytes glb, const char *title, Error *error);
 
 static inline float key_time(const GlbAccessor *times, size_t key)
 {

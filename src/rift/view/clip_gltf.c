@@ -13,11 +13,11 @@ typedef struct {
     const Rig *rig;
     Name title;
     const Blob *gltf;
-} Served;
+} ServedGltf;
 
-static Served *serve(Tree *tree, const Node *node, ModelLoader load, Error *error)
+static ServedGltf *serve(Tree *tree, const Node *node, ModelLoader load, Error *error)
 {
-    SCOPED Served *served = NEW(Served);
+    SCOPED ServedGltf *served = NEW(ServedGltf);
     const RiftAction *action = object_adopt(served, action_of(tree, &node->key, error));
     if (!action)
         return NULL;
@@ -46,7 +46,7 @@ typedef struct {
 static void *build_gltf(const void *context, Error *error)
 {
     const GltfRequest *request = context;
-    SCOPED Served *served = serve(request->tree, request->node, textured_model, error);
+    SCOPED ServedGltf *served = serve(request->tree, request->node, textured_model, error);
     if (!served)
         return NULL;
     return hold(served->gltf);
@@ -76,7 +76,7 @@ static bool stat_gltf(Tree *tree, const Node *node, Facts *facts, Error *error)
 static bool save_gltf(Tree *tree, const Node *node, Save *save, Error *error)
 {
     /* Only the motion is compared, so no texture is needed. */
-    SCOPED Served *served = serve(tree, node, decoded_model, error);
+    SCOPED ServedGltf *served = serve(tree, node, decoded_model, error);
     if (!served)
         return false;
     SCOPED ClipImport *import =

@@ -26,7 +26,7 @@ bool digest_is_absent(const Digest *digest)
     return digest->text[0] == '-';
 }
 
-bool place_equal(const Place *a, const Place *b)
+bool place_equal(const ResourcePlace *a, const ResourcePlace *b)
 {
     return a->name == b->name && a->kind == b->kind && a->path == b->path;
 }
@@ -44,7 +44,7 @@ void path_print(Blob *text, const char *path, const char *folder)
     field_print(text, relative);
 }
 
-void place_print(Blob *text, const Place *place, const char *folder)
+void place_print(Blob *text, const ResourcePlace *place, const char *folder)
 {
     field_print(text, place->name);
     field_print(text, place->kind);
@@ -108,7 +108,7 @@ Name path_parse(FieldReader *reader)
     return name_of(path);
 }
 
-bool place_parse(FieldReader *reader, Place *place)
+bool place_parse(FieldReader *reader, ResourcePlace *place)
 {
     place->name = field_parse(reader);
     place->kind = field_parse(reader);

@@ -17,11 +17,11 @@ bool digest_is_absent(const Digest *digest);
 /* A resource in one source. In memory `path` is resolved; on disk it is relative. */
 typedef struct {
     Name name, kind, path;
-} Place;
+} ResourcePlace;
 
-bool place_equal(const Place *a, const Place *b);
+bool place_equal(const ResourcePlace *a, const ResourcePlace *b);
 
-static inline uint64_t place_key(const Place *place)
+static inline uint64_t place_key(const ResourcePlace *place)
 {
     return hash_pointer(hash_pointer(key_of(place->name), place->kind), place->path);
 }
@@ -29,7 +29,7 @@ static inline uint64_t place_key(const Place *place)
 /* Printing puts a space and a word. `folder` is the history's. */
 void field_print(Blob *text, const char *value);
 void path_print(Blob *text, const char *path, const char *folder);
-void place_print(Blob *text, const Place *place, const char *folder); /* three words */
+void place_print(Blob *text, const ResourcePlace *place, const char *folder); /* three words */
 
 /* An object, which reads the lines of one file. */
 typedef struct {
@@ -44,6 +44,6 @@ FieldReader *field_reader_new(const char *folder);
 Name field_parse(FieldReader *reader);
 /* A folder whose name has changed only in letter case is found under its new name. */
 Name path_parse(FieldReader *reader);
-bool place_parse(FieldReader *reader, Place *place);
+bool place_parse(FieldReader *reader, ResourcePlace *place);
 bool digest_parse(FieldReader *reader, Digest *digest);
 bool number_parse(FieldReader *reader, long long *number);

@@ -118,7 +118,7 @@ bool history_stage(const History *history, Transaction *transaction, Error *erro
 
 /* Adding */
 
-static ResourceStep *last_record_of(const LoggedChange *change, const Place *place)
+static ResourceStep *last_record_of(const LoggedChange *change, const ResourcePlace *place)
 {
     for (size_t i = change->count; i--;)
         if (place_equal(&change->records[i].place, place))
@@ -224,7 +224,7 @@ static const char *verb_of(const ResourceStep *step)
 /* A place that is no part of the history's own source is given in full. */
 static void describe_step(const ResourceStep *step, const char *home, Blob *report)
 {
-    const Place *place = &step->place;
+    const ResourcePlace *place = &step->place;
     const char *holder = path_is_within(place->path, home) ? path_base(place->path) : place->path;
     if (strcasecmp(holder, place->name) == 0)
         print_line(report, "    %s %s", verb_of(step), place->name);

@@ -13,7 +13,7 @@ enum { STEP_STANDS = 0, STEP_FORGOTTEN = -1 };
 
 /* What one change did to one resource. */
 typedef struct {
-    Place place;
+    ResourcePlace place;
     Digest before, after;
     uint64_t note; /* these two are those of Replacement */
     Name seat;

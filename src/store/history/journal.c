@@ -25,7 +25,7 @@ static void drop_content(void *pending)
     drop(((Pending *)pending)->content);
 }
 
-static Pending *pending_new(Place place)
+static Pending *pending_new(ResourcePlace place)
 {
     Pending *pending = NEW(Pending);
     *pending = (Pending){place, .patch = object_adopt(pending, blob_new())};
@@ -46,7 +46,7 @@ static char *file_path(const Journal *journal, const char *name)
     return text_format("%s/journal/%s", journal->history, name);
 }
 
-const Pending *journal_find(const Journal *journal, const Place *place)
+const Pending *journal_find(const Journal *journal, const ResourcePlace *place)
 {
     return map_get(journal->by_place, place_key(place));
 }

@@ -7,7 +7,7 @@
 
 /* A resource that waits. An object. */
 typedef struct {
-    Place place;
+    ResourcePlace place;
     Digest base; /* what its place held when it was first saved */
     const Blob *content;
     Blob *patch;  /* to be applied to that */
@@ -18,7 +18,7 @@ typedef struct {
 /* One save of one resource: its whole content, or else more of its patch. With neither it is a
  * removal, which never waits. */
 typedef struct {
-    Place place;
+    ResourcePlace place;
     Digest base;
     const Blob *content;
     Bytes patch;
@@ -40,7 +40,7 @@ Journal *journal_new(const char *history);
 /* Leaves alone, with a notice, each file that has a save for a place that the command may not
  * write. */
 Journal *journal_load(Disk *disk, const char *history, Error *error);
-const Pending *journal_find(const Journal *journal, const Place *place);
+const Pending *journal_find(const Journal *journal, const ResourcePlace *place);
 /* Writes the entries all or nothing. A patch needs its resource to be in the journal. */
 bool journal_add(Journal *journal, const JournalEntry *entries, size_t count, Error *error);
 bool journal_stage_removal(const Journal *journal, Transaction *transaction, Error *error);

@@ -5,7 +5,7 @@
 typedef struct {
     const Repack *repack;
     const char *anchor;
-    Plan *plan;
+    UndoPlan *plan;
 } Planning;
 
 static bool is_in_scope(const Planning *planning, const LoggedChange *change)
@@ -14,7 +14,7 @@ static bool is_in_scope(const Planning *planning, const LoggedChange *change)
            strcmp(change->game, planning->repack->disk->rules->game) == 0;
 }
 
-static Goal *goal_for(Plan *plan, const Place *place)
+static Goal *goal_for(UndoPlan *plan, const ResourcePlace *place)
 {
     Goal *goal = map_get(plan->by_place, place_key(place));
     if (goal)
@@ -27,7 +27,7 @@ static Goal *goal_for(Plan *plan, const Place *place)
 }
 
 /* Takes the steps that stand backwards, or those of an undo forwards. */
-static void add_change(Plan *plan, PlannedChange planned, long long undone)
+static void add_change(UndoPlan *plan, PlannedChange planned, long long undone)
 {
     LoggedChange *change = planned.change;
     if (!change_has(change, undone))
@@ -39,8 +39,8 @@ static void add_change(Plan *plan, PlannedChange planned, long long undone)
             continue;
         Goal *goal = goal_for(plan, &step->place);
         APPEND(plan, goal->moves, goal->count) =
-            (Move){planned.history, step, undone ? &step->before : &step->after,
-                   undone ? &step->after : &step->before, .order = plan->move_count++};
+            (HistoryMove){planned.history, step, undone ? &step->before : &step->after,
+                          undone ? &step->after : &step->before, .order = plan->move_count++};
     }
 }
 
@@ -48,7 +48,7 @@ static void add_change(Plan *plan, PlannedChange planned, long long undone)
 typedef struct {
     PlannedChange *items;
     size_t count;
-} Timeline;
+} ResourceTimeline;
 
 /* The history whose next change is the oldest; SIZE_MAX if none has any left. */
 static size_t oldest_of(const Repack *repack, const size_t *next)
@@ -65,10 +65,10 @@ static size_t oldest_of(const Repack *repack, const size_t *next)
     return oldest;
 }
 
-static Timeline *timeline_of(const Planning *planning)
+static ResourceTimeline *timeline_of(const Planning *planning)
 {
     const Repack *repack = planning->repack;
-    Timeline *timeline = NEW(Timeline);
+    ResourceTimeline *timeline = NEW(ResourceTimeline);
     size_t *next = object_alloc(timeline, repack->history_count, sizeof *next);
     for (size_t i = oldest_of(repack, next); i != SIZE_MAX; i = oldest_of(repack, next)) {
         LoggedChange *change = &repack->histories[i]->changes[next[i]++];
@@ -85,12 +85,12 @@ static Timeline *timeline_of(const Planning *planning)
 /* In another source, a resource of the same name hides the earlier one, and was made from it. */
 static bool builds_on(const Planning *planning, const LoggedChange *later)
 {
-    const Plan *plan = planning->plan;
+    const UndoPlan *plan = planning->plan;
     bool counts_names = is_in_scope(planning, later);
     for (size_t i = 0; i < later->count; i++) {
         const ResourceStep *step = &later->records[i];
         for (size_t j = 0; step->undone == STEP_STANDS && j < plan->count; j++) {
-            const Place *place = &plan->goals[j]->place;
+            const ResourcePlace *place = &plan->goals[j]->place;
             if (place->name == step->place.name &&
                 (counts_names || place->path == step->place.path))
                 return true;
@@ -134,12 +134,12 @@ static bool plan_one(const Planning *planning, Journey journey, Error *error)
     return true;
 }
 
-Plan *plan_new(const Repack *repack, const char *anchor, Journey journey, Error *error)
+UndoPlan *plan_new(const Repack *repack, const char *anchor, Journey journey, Error *error)
 {
-    SCOPED Plan *plan = NEW(Plan);
+    SCOPED UndoPlan *plan = NEW(UndoPlan);
     plan->by_place = object_adopt(plan, map_new());
     Planning planning = {repack, anchor, plan};
-    SCOPED Timeline *timeline = timeline_of(&planning);
+    SCOPED ResourceTimeline *timeline = timeline_of(&planning);
     if (journey.kind == UNDO_ALL) {
         for (size_t i = timeline->count; i--;)
             add_change(plan, timeline->items[i], STEP_STANDS);
@@ -153,7 +153,7 @@ Plan *plan_new(const Repack *repack, const char *anchor, Journey journey, Error 
 }
 
 /* The clocks of two histories need not agree, so the digests have the last word on the order. */
-static Move *next_move(const Goal *goal, const Digest *at)
+static HistoryMove *next_move(const Goal *goal, const Digest *at)
 {
     for (size_t i = 0; i < goal->count; i++)
         if (!goal->moves[i].is_taken && digest_equal(goal->moves[i].from, at))
@@ -170,7 +170,7 @@ static size_t walk(Goal *goal, const Digest *now, size_t most)
     goal->first = goal->last = goal->removal = NULL;
     for (size_t i = 0; i < goal->count; i++)
         goal->moves[i].is_taken = false;
-    for (Move *move = next_move(goal, now); move && taken < most;
+    for (HistoryMove *move = next_move(goal, now); move && taken < most;
          move = next_move(goal, move->to)) {
         move->is_taken = true;
         if (!taken++)

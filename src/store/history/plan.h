@@ -12,16 +12,16 @@ typedef struct {
     const Digest *from, *to;
     size_t order; /* among all moves of the plan */
     bool is_taken;
-} Move;
+} HistoryMove;
 
 /* All the moves of one resource, in their order. */
 typedef struct {
-    Place place;
-    Move *moves;
+    ResourcePlace place;
+    HistoryMove *moves;
     size_t count;
     /* What goal_follow finds. They are NULL if the resource is there already. */
-    const Move *first, *last;
-    const Move *removal; /* the earliest that an undo takes back */
+    const HistoryMove *first, *last;
+    const HistoryMove *removal; /* the earliest that an undo takes back */
     /* For the caller. */
     const Blob *content;
     bool is_refused, needs_writing;
@@ -41,11 +41,11 @@ typedef struct {
     long long last_undo; /* the time of the latest undo that can be redone; 0 if there is none */
     Map *by_place;
     size_t move_count;
-} Plan;
+} UndoPlan;
 
 /* It has no changes if there is nothing to take. Of the repack's histories, an undo of one change
  * looks only at the first. */
-Plan *plan_new(const Repack *repack, const char *anchor, Journey journey, Error *error);
+UndoPlan *plan_new(const Repack *repack, const char *anchor, Journey journey, Error *error);
 /* Takes the moves that lead from what the place holds now to the goal. Those that another program
  * has made needless are not taken. False if another program's change is in the way. */
 bool goal_follow(Goal *goal, const Digest *now);

@@ -9,21 +9,21 @@
 
 /* A resource on its way into its place. */
 typedef struct {
-    Place place;
+    ResourcePlace place;
     Digest base;
     const Blob *content;
     Digest digest;
     const char *rejection; /* why it is set aside, or NULL */
     Blob *lost_patches;    /* of the saves that `content` had to do without, or NULL */
     const char *loss;      /* why */
-} Candidate;
+} SaveCandidate;
 
 /* An object. */
 typedef struct {
     Disk *disk;
     const Journal *journal; /* NULL for saves that can still be refused */
     const char *title;
-    Candidate *candidates;
+    SaveCandidate *candidates;
     size_t count;
     long long change; /* the number that it got */
 } Recording;
@@ -45,7 +45,7 @@ static LoggedChange *change_for(const Recording *recording, History *history)
 }
 
 /* Fails the recording, unless the save was acknowledged and the cause will not pass. */
-static bool reject(Recording *recording, Candidate *candidate, const Error *cause)
+static bool reject(Recording *recording, SaveCandidate *candidate, const Error *cause)
 {
     if (!recording->journal || is_unreadable(cause))
         return false;
@@ -53,9 +53,9 @@ static bool reject(Recording *recording, Candidate *candidate, const Error *caus
     return true;
 }
 
-static bool reject_conflict(Recording *recording, Candidate *candidate, Error *error)
+static bool reject_conflict(Recording *recording, SaveCandidate *candidate, Error *error)
 {
-    const Place *place = &candidate->place;
+    const ResourcePlace *place = &candidate->place;
     if (!recording->journal)
         return FAIL(error, EBUSY, "%s: another program has just changed it in %s; save again",
                     place->name, place->path);
@@ -65,7 +65,7 @@ static bool reject_conflict(Recording *recording, Candidate *candidate, Error *e
 }
 
 /* Puts a candidate into the repack, and then sets `old` if the resource exists. */
-static bool admit(Recording *recording, Repack *repack, Candidate *candidate, Blob **old,
+static bool admit(Recording *recording, Repack *repack, SaveCandidate *candidate, Blob **old,
                   Error *error)
 {
     Replacement replacement = {.name = candidate->place.name, .content = candidate->content};
@@ -85,7 +85,7 @@ static bool admit(Recording *recording, Repack *repack, Candidate *candidate, Bl
     return true;
 }
 
-static bool note_step(Repack *repack, LoggedChange *change, const Candidate *candidate,
+static bool note_step(Repack *repack, LoggedChange *change, const SaveCandidate *candidate,
                       const Blob *old, Error *error)
 {
     const Replacement *staged = repack_replacement(repack, &candidate->place);
@@ -104,7 +104,7 @@ static bool stage_sources(Recording *recording, Repack *repack, size_t count, Bl
                           Error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        Candidate *candidate = &recording->candidates[i];
+        SaveCandidate *candidate = &recording->candidates[i];
         if (!candidate->rejection && !admit(recording, repack, candidate, &olds[i], error))
             return false;
     }
@@ -115,7 +115,7 @@ static bool stage_history(Recording *recording, Repack *repack, Blob *const *old
 {
     LoggedChange *change = NULL;
     for (size_t i = 0; i < recording->count; i++) {
-        const Candidate *candidate = &recording->candidates[i];
+        const SaveCandidate *candidate = &recording->candidates[i];
         if (candidate->rejection || !repack_replacement(repack, &candidate->place))
             continue;
         if (!change)
@@ -131,7 +131,7 @@ static Recording *recording_new(Disk *disk, size_t count, const char *title)
 {
     Recording *recording = NEW(Recording);
     *recording = (Recording){disk, .title = title, .count = count,
-                             .candidates = object_alloc(recording, count, sizeof(Candidate))};
+                             .candidates = object_alloc(recording, count, sizeof(SaveCandidate))};
     return recording;
 }
 
@@ -140,8 +140,8 @@ bool record_saves(Disk *disk, const JournalEntry *saves, size_t count, const cha
 {
     SCOPED Recording *recording = recording_new(disk, count, title);
     for (size_t i = 0; i < count; i++)
-        recording->candidates[i] = (Candidate){saves[i].place, saves[i].base, saves[i].content,
-                                               .digest = digest_of(saves[i].content)};
+        recording->candidates[i] = (SaveCandidate){saves[i].place, saves[i].base, saves[i].content,
+                                                   .digest = digest_of(saves[i].content)};
     SCOPED Blob **olds = object_new(count * sizeof *olds);
     SCOPED Repack *repack = repack_begin(disk, disk->history, error);
     if (!repack || !stage_sources(recording, repack, count, olds, error) ||
@@ -161,8 +161,8 @@ static Blob *patched(const Disk *disk, const Blob *content, Bytes patch, Error *
     return hold(result);
 }
 
-static void rebuild_save_by_save(Recording *recording, Candidate *candidate, const Pending *save,
-                                 Error *error)
+static void rebuild_save_by_save(Recording *recording, SaveCandidate *candidate,
+                                 const Pending *save, Error *error)
 {
     SCOPED Blob *content = hold(save->content);
     candidate->lost_patches = object_adopt(recording, blob_new());
@@ -179,9 +179,9 @@ static void rebuild_save_by_save(Recording *recording, Candidate *candidate, con
     candidate->content = object_adopt(recording, hold(content));
 }
 
-static void rebuild(Recording *recording, Candidate *candidate, const Pending *save)
+static void rebuild(Recording *recording, SaveCandidate *candidate, const Pending *save)
 {
-    *candidate = (Candidate){save->place, save->base, .content = save->content};
+    *candidate = (SaveCandidate){save->place, save->base, .content = save->content};
     Error error;
     if (save->patch->size)
         candidate->content = object_adopt(
@@ -232,7 +232,7 @@ static bool set_aside(const Recording *recording, const char *title, const Blob 
 static bool set_aside_rejected(const Recording *recording, Error *error)
 {
     for (size_t i = 0; i < recording->count; i++) {
-        const Candidate *candidate = &recording->candidates[i];
+        const SaveCandidate *candidate = &recording->candidates[i];
         Name name = candidate->place.name;
         if (candidate->rejection &&
             !set_aside(recording, name, candidate->content, candidate->rejection, error))

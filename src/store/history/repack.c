@@ -34,7 +34,7 @@ Repack *repack_begin(Disk *disk, const char *history, Error *error)
     return repack->transaction && repack_add_history(repack, history, error) ? hold(repack) : NULL;
 }
 
-static Home *home_of(const Repack *repack, const Place *place)
+static Home *home_of(const Repack *repack, const ResourcePlace *place)
 {
     for (size_t i = 0; i < repack->home_count; i++) {
         const Source *source = repack->homes[i].source;
@@ -45,7 +45,7 @@ static Home *home_of(const Repack *repack, const Place *place)
 }
 
 /* A mount locked what it needs when it began. An undo without one learns that here. */
-static bool claim_place(Disk *disk, const Place *place, Error *error)
+static bool claim_place(Disk *disk, const ResourcePlace *place, Error *error)
 {
     const Level *level = level_of_place(disk, place);
     if (!level)
@@ -54,7 +54,7 @@ static bool claim_place(Disk *disk, const Place *place, Error *error)
            (level->layer.companion || lock_source(disk, level->layer.path, error));
 }
 
-static Home *open_home(Repack *repack, const Place *place, Error *error)
+static Home *open_home(Repack *repack, const ResourcePlace *place, Error *error)
 {
     Disk *disk = repack->disk;
     const SourceKind *kind = kind_of_place(disk, place);
@@ -83,7 +83,7 @@ bool source_read_for_history(Source *source, Name name, Blob **content, Error *e
     return *content || FAIL_IN(error, "%s", name);
 }
 
-bool repack_read(Repack *repack, const Place *place, Blob **content, Error *error)
+bool repack_read(Repack *repack, const ResourcePlace *place, Blob **content, Error *error)
 {
     Home *home = home_of(repack, place);
     *content = NULL;
@@ -106,7 +106,8 @@ bool source_try(Source *source, Replacement replacement, Error *error)
            FAIL_ERRNO(error, "cannot write %s", source->path);
 }
 
-bool repack_allows(const Repack *repack, const Place *place, Replacement replacement, Error *error)
+bool repack_allows(const Repack *repack, const ResourcePlace *place, Replacement replacement,
+                   Error *error)
 {
     Source *source = home_of(repack, place)->source;
     /* A removal takes the link away, and follows none. */
@@ -114,7 +115,7 @@ bool repack_allows(const Repack *repack, const Place *place, Replacement replace
            source_try(source, replacement, error);
 }
 
-void repack_replace(Repack *repack, const Place *place, Replacement replacement)
+void repack_replace(Repack *repack, const ResourcePlace *place, Replacement replacement)
 {
     Home *home = home_of(repack, place);
     object_adopt(repack, hold(replacement.content));
@@ -132,7 +133,7 @@ bool repack_stage(Repack *repack, Error *error)
     return true;
 }
 
-const Replacement *repack_replacement(const Repack *repack, const Place *place)
+const Replacement *repack_replacement(const Repack *repack, const ResourcePlace *place)
 {
     const Home *home = home_of(repack, place);
     for (size_t i = 0; home && i < home->count; i++)

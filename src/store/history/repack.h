@@ -18,14 +18,16 @@ typedef struct {
 Repack *repack_begin(Disk *disk, const char *history, Error *error);
 bool repack_add_history(Repack *repack, const char *folder, Error *error);
 /* What a place holds now; NULL if nothing. */
-bool repack_read(Repack *repack, const Place *place, Blob **content, Error *error);
+bool repack_read(Repack *repack, const ResourcePlace *place, Blob **content, Error *error);
 /* These are for a place that was read. */
 /* Whether a history's entry may be carried out there, and the source would take it. */
-bool repack_allows(const Repack *repack, const Place *place, Replacement replacement, Error *error);
-void repack_replace(Repack *repack, const Place *place, Replacement replacement); /* holds it */
+bool repack_allows(const Repack *repack, const ResourcePlace *place, Replacement replacement,
+                   Error *error);
+void repack_replace(Repack *repack, const ResourcePlace *place,
+                    Replacement replacement); /* holds it */
 bool repack_stage(Repack *repack, Error *error);
 /* With what staging noted. Borrowed. */
-const Replacement *repack_replacement(const Repack *repack, const Place *place);
+const Replacement *repack_replacement(const Repack *repack, const ResourcePlace *place);
 /* Writes the histories too, and opens the layers anew. */
 bool repack_commit(Repack *repack, Error *error);
 

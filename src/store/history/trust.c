@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-const SourceKind *kind_of_place(const Disk *disk, const Place *place)
+const SourceKind *kind_of_place(const Disk *disk, const ResourcePlace *place)
 {
     for (const SourceKind *const *kind = disk->rules->kinds; kind && *kind; kind++)
         if ((*kind)->stage && strcmp((*kind)->name, place->kind) == 0)
@@ -15,16 +15,17 @@ const SourceKind *kind_of_place(const Disk *disk, const Place *place)
     return strcmp(place->kind, file_source.name) == 0 ? &file_source : NULL;
 }
 
-Place place_in_level(const Level *level, Name name)
+ResourcePlace place_in_level(const Level *level, Name name)
 {
     Source *source = level->source;
     if (source->kind->folder_of)
-        return (Place){name, name_of(folder_source.name), source->kind->folder_of(source, name)};
-    return (Place){name, name_of(source->kind->name), source->path};
+        return (ResourcePlace){name, name_of(folder_source.name),
+                               source->kind->folder_of(source, name)};
+    return (ResourcePlace){name, name_of(source->kind->name), source->path};
 }
 
 /* A loose file is the same whether it was mounted alone or with its folder. */
-static bool holds(const Level *level, const SourceKind *kind, const Place *place)
+static bool holds(const Level *level, const SourceKind *kind, const ResourcePlace *place)
 {
     Source *source = level->source;
     if (!source->shows(place->name))
@@ -42,7 +43,7 @@ static bool holds(const Level *level, const SourceKind *kind, const Place *place
     return source->kind == &folder_source && strcmp(folder, source->path) == 0;
 }
 
-const Level *level_of_place(const Disk *disk, const Place *place)
+const Level *level_of_place(const Disk *disk, const ResourcePlace *place)
 {
     const SourceKind *kind = kind_of_place(disk, place);
     for (size_t i = 0; kind && i < disk->layers->count; i++)
@@ -118,7 +119,7 @@ static Answer find_games_folder(Disk *disk, Name folder, Error *error)
 
 /* A mod's history has the changes that went into the game below it, and `undo MOD` names no game.
  */
-static Answer find_without_mount(Disk *disk, const Place *place, Error *error)
+static Answer find_without_mount(Disk *disk, const ResourcePlace *place, Error *error)
 {
     const SourceKind *kind = kind_of_place(disk, place);
     if (!kind || disk->edits)
@@ -131,7 +132,7 @@ static Answer find_without_mount(Disk *disk, const Place *place, Error *error)
     return kind == &folder_source ? find_games_folder(disk, place->path, error) : FOUND;
 }
 
-bool trust_place(Disk *disk, const Place *place, Error *error)
+bool trust_place(Disk *disk, const ResourcePlace *place, Error *error)
 {
     const Level *level = level_of_place(disk, place);
     if (level && is_open_to_history(disk, level) && could_take(level, place->name))
@@ -144,7 +145,7 @@ bool trust_place(Disk *disk, const Place *place, Error *error)
                 level && level->layer.guarded && !disk->edits ? " without -o repack" : "");
 }
 
-bool trust_link(const Source *source, const Place *place, Error *error)
+bool trust_link(const Source *source, const ResourcePlace *place, Error *error)
 {
     const Disk *disk = source->store->disk;
     Name target = source->kind == &folder_source ? loose_target(source, place->name) : NULL;

@@ -6,14 +6,14 @@
 #include "store/source/disk.h"
 
 /* The level that holds a place, or NULL. */
-const Level *level_of_place(const Disk *disk, const Place *place);
+const Level *level_of_place(const Disk *disk, const ResourcePlace *place);
 /* Where a change to a resource in this level goes. */
-Place place_in_level(const Level *level, Name name);
+ResourcePlace place_in_level(const Level *level, Name name);
 /* NULL if the game has no such kind. */
-const SourceKind *kind_of_place(const Disk *disk, const Place *place);
+const SourceKind *kind_of_place(const Disk *disk, const ResourcePlace *place);
 
-bool trust_place(Disk *disk, const Place *place, Error *error);
+bool trust_place(Disk *disk, const ResourcePlace *place, Error *error);
 /* Whether the resource may be followed, if it is a symlink in `source`, which is the place's. */
-bool trust_link(const Source *source, const Place *place, Error *error);
+bool trust_link(const Source *source, const ResourcePlace *place, Error *error);
 /* Finishes or clears away the change that a crash interrupted in a history. */
 bool trust_recover(Disk *disk, const char *history, Error *error);

@@ -16,7 +16,7 @@
 
 typedef struct {
     Repack *repack;
-    Plan *plan;
+    UndoPlan *plan;
     bool is_redo;
     Progress *progress;
 } Trip;
@@ -50,7 +50,7 @@ static bool check_is_in_reach(const Goal *goal, Error *error)
 
 static bool fail_changed(const Trip *trip, const Goal *goal, Error *error)
 {
-    const Move *last = &goal->moves[goal->count - 1];
+    const HistoryMove *last = &goal->moves[goal->count - 1];
     SCOPED char *path = version_path(last->history, last->to, goal->place.name);
     SCOPED char *hint =
         text_format("; its %s version is %s", trip->is_redo ? "undone" : "earlier", path);
@@ -81,7 +81,7 @@ static void keep_for_redo(const Trip *trip, const Goal *goal, const Blob *curren
 
 static bool pursue(const Trip *trip, Goal *goal, Error *error)
 {
-    const Place *place = &goal->place;
+    const ResourcePlace *place = &goal->place;
     SCOPED Blob *current = NULL;
     if (!trust_place(trip->repack->disk, place, error) || !check_is_in_reach(goal, error) ||
         !repack_read(trip->repack, place, &current, error))
@@ -142,7 +142,7 @@ static int compare_goals(const void *left, const void *right)
 /* What was removed last comes back first, since its seat was noted among what was left. */
 static void replace_all(const Trip *trip)
 {
-    Plan *plan = trip->plan;
+    UndoPlan *plan = trip->plan;
     qsort(plan->goals, plan->count, sizeof *plan->goals, compare_goals);
     for (size_t i = 0; i < plan->count; i++) {
         const Goal *goal = plan->goals[i];
@@ -151,7 +151,7 @@ static void replace_all(const Trip *trip)
     }
 }
 
-static void mark_steps(const Plan *plan, long long taken, long long needless)
+static void mark_steps(const UndoPlan *plan, long long taken, long long needless)
 {
     for (size_t i = 0; i < plan->count; i++) {
         const Goal *goal = plan->goals[i];
@@ -162,7 +162,7 @@ static void mark_steps(const Plan *plan, long long taken, long long needless)
     }
 }
 
-static void print_steps(const Plan *plan, long long undone, const char *verb, Blob *report)
+static void print_steps(const UndoPlan *plan, long long undone, const char *verb, Blob *report)
 {
     for (size_t i = 0; i < plan->change_count; i++)
         change_print(plan->changes[i].history, plan->changes[i].change, undone, verb, report);
@@ -170,7 +170,7 @@ static void print_steps(const Plan *plan, long long undone, const char *verb, Bl
 
 static void note_in_histories(const Trip *trip, Blob *report)
 {
-    const Plan *plan = trip->plan;
+    const UndoPlan *plan = trip->plan;
     if (trip->is_redo) {
         print_steps(plan, plan->last_undo, "redid ", report);
         mark_steps(plan, STEP_STANDS, STEP_STANDS);
@@ -182,7 +182,7 @@ static void note_in_histories(const Trip *trip, Blob *report)
     print_steps(plan, STEP_FORGOTTEN, "another program had taken back ", report);
 }
 
-static void remove_folders_we_made(const Plan *plan)
+static void remove_folders_we_made(const UndoPlan *plan)
 {
     for (size_t i = 0; i < plan->count; i++) {
         const Goal *goal = plan->goals[i];
@@ -253,7 +253,7 @@ bool undo_or_redo(Disk *disk, Journey journey, Blob *report, Error *error)
     for (size_t i = 0; i < others->count; i++)
         if (others->items[i] != folder && !repack_add_history(repack, others->items[i], error))
             return false;
-    SCOPED Plan *plan = plan_new(repack, anchor, journey, error);
+    SCOPED UndoPlan *plan = plan_new(repack, anchor, journey, error);
     if (!plan)
         return false;
     if (!plan->change_count)

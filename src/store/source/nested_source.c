@@ -11,11 +11,11 @@ typedef struct {
     Source *source;
     Nest *nest;
     Source *files; /* those that count, as loose ones; it watches nothing itself */
-} Search;
+} FolderSearch;
 
 static WalkStep visit(void *context, const char *path, bool is_folder, Error *error)
 {
-    Search *search = context;
+    FolderSearch *search = context;
     if (nest_passes_over(search->nest, path))
         return WALK_PAST;
     if (!is_folder) {
@@ -28,7 +28,7 @@ static WalkStep visit(void *context, const char *path, bool is_folder, Error *er
 
 static bool open_nested(Source *source, Error *error)
 {
-    Search *search = source->detail = object_adopt(source, NEW(Search));
+    FolderSearch *search = source->detail = object_adopt(source, NEW(FolderSearch));
     search->source = source;
     search->nest = object_adopt(search, nest_new(source));
     search->files = object_adopt(search, NEW(Source));
@@ -48,12 +48,12 @@ static bool open_nested(Source *source, Error *error)
 
 static Source *files_of(const Source *source)
 {
-    return ((const Search *)source->detail)->files;
+    return ((const FolderSearch *)source->detail)->files;
 }
 
 static const NestedFile *use(const Source *source, Name name)
 {
-    return nest_use(((const Search *)source->detail)->nest, name);
+    return nest_use(((const FolderSearch *)source->detail)->nest, name);
 }
 
 static bool find(Source *source, Name name, uint64_t *origin)

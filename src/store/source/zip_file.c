@@ -18,9 +18,9 @@ typedef struct {
     uint64_t position;
     zip_error_t failure;
     Error cause; /* of a failed read, until it is reported */
-} Reading;
+} ZipReading;
 
-static zip_int64_t read_next(Reading *reading, void *target, uint64_t size)
+static zip_int64_t read_next(ZipReading *reading, void *target, uint64_t size)
 {
     const File *file = reading->zip.file;
     size = MIN(size, file->size - reading->position);
@@ -32,7 +32,7 @@ static zip_int64_t read_next(Reading *reading, void *target, uint64_t size)
     return (zip_int64_t)size;
 }
 
-static zip_int64_t seek(Reading *reading, void *request, uint64_t size)
+static zip_int64_t seek(ZipReading *reading, void *request, uint64_t size)
 {
     zip_int64_t position = zip_source_seek_compute_offset(
         reading->position, reading->zip.file->size, request, size, &reading->failure);
@@ -42,7 +42,7 @@ static zip_int64_t seek(Reading *reading, void *request, uint64_t size)
     return 0;
 }
 
-static zip_int64_t describe(const Reading *reading, zip_stat_t *facts)
+static zip_int64_t describe(const ZipReading *reading, zip_stat_t *facts)
 {
     zip_stat_init(facts);
     facts->size = reading->zip.file->size;
@@ -52,7 +52,7 @@ static zip_int64_t describe(const Reading *reading, zip_stat_t *facts)
 
 static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command)
 {
-    Reading *reading = context;
+    ZipReading *reading = context;
     switch (command) {
     case ZIP_SOURCE_READ:
         return read_next(reading, data, size);
@@ -75,7 +75,7 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_sourc
 static bool fail_as_libzip(const ZipFile *zip, const ZipMember *member, zip_error_t *failure,
                            Error *error)
 {
-    Reading *reading = (Reading *)zip;
+    ZipReading *reading = (ZipReading *)zip;
     *error = reading->cause;
     reading->cause.code = 0;
     if (error->code)
@@ -132,7 +132,7 @@ static void discard(void *object)
     zip_discard(((ZipFile *)object)->archive);
 }
 
-static bool read_directory(Reading *reading, Error *error)
+static bool read_directory(ZipReading *reading, Error *error)
 {
     zip_error_t failure;
     zip_error_init(&failure);
@@ -151,7 +151,7 @@ static bool read_directory(Reading *reading, Error *error)
 
 ZipFile *zipfile_open(const char *path, Error *error)
 {
-    SCOPED Reading *reading = NEW(Reading);
+    SCOPED ZipReading *reading = NEW(ZipReading);
     reading->zip.file = object_adopt(reading, file_open(path, error));
     if (!reading->zip.file || !read_directory(reading, error) ||
         !list_members(&reading->zip, error))

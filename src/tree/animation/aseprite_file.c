@@ -20,7 +20,7 @@ typedef struct {
     AsepriteOutline outline;
     size_t size;
     uint64_t stamp;
-} Served;
+} ServedAseprite;
 
 static unsigned duration_of(const Step *step)
 {
@@ -40,7 +40,7 @@ static uint64_t step_key(const Sequence *sequence, const Step *step)
     return key;
 }
 
-static void add_animation(Served *served, const Animation *animation, Map *originals)
+static void add_animation(ServedAseprite *served, const ReelAnimation *animation, Map *originals)
 {
     AsepriteOutline *outline = &served->outline;
     const Sequence *sequence = animation->sequence;
@@ -61,16 +61,16 @@ static void add_animation(Served *served, const Animation *animation, Map *origi
     }
 }
 
-static Served *lay_out(Tree *tree, const Node *node, Error *error)
+static ServedAseprite *lay_out(Tree *tree, const Node *node, Error *error)
 {
-    SCOPED Served *served = NEW(Served);
+    SCOPED ServedAseprite *served = NEW(ServedAseprite);
     const Reel *reel = object_adopt(served, reel_of(tree, node, error));
     if (!reel)
         return NULL;
     AsepriteOutline outline = {reel->canvas, reel->palette, reel->is_indexed,
                                object_alloc(served, reel->step_count, sizeof(AsepriteFrame)),
                                .tags = object_alloc(served, reel->count, sizeof(AsepriteTag))};
-    *served = (Served){tree, reel, outline, .stamp = reel->stamp};
+    *served = (ServedAseprite){tree, reel, outline, .stamp = reel->stamp};
     SCOPED Map *originals = map_new();
     for (size_t i = 0; i < reel->count; i++)
         add_animation(served, &reel->animations[i], originals);
@@ -84,7 +84,7 @@ static Served *lay_out(Tree *tree, const Node *node, Error *error)
 
 static bool stat_aseprite(Tree *tree, const Node *node, Facts *facts, Error *error)
 {
-    SCOPED Served *served = lay_out(tree, node, error);
+    SCOPED ServedAseprite *served = lay_out(tree, node, error);
     if (served)
         *facts = (Facts){served->size, served->stamp, true};
     return served != NULL;
@@ -92,7 +92,7 @@ static bool stat_aseprite(Tree *tree, const Node *node, Facts *facts, Error *err
 
 static Bitmap *draw_frame(const void *context, size_t frame, Error *error)
 {
-    const Served *served = context;
+    const ServedAseprite *served = context;
     const AsepriteTag *tag = served->outline.tags;
     while (frame >= tag->first + tag->count)
         tag++;
@@ -103,7 +103,7 @@ static Bitmap *draw_frame(const void *context, size_t frame, Error *error)
 
 static Blob *read_aseprite(Tree *tree, const Node *node, Error *error)
 {
-    SCOPED Served *served = lay_out(tree, node, error);
+    SCOPED ServedAseprite *served = lay_out(tree, node, error);
     return served ? aseprite_write(&served->outline, draw_frame, served, error) : NULL;
 }
 
@@ -112,12 +112,12 @@ static Blob *read_aseprite(Tree *tree, const Node *node, Error *error)
 typedef struct {
     const Aseprite *file;
     AsepriteTag tag;
-    const Animation *animation;
-} Run;
+    const ReelAnimation *animation;
+} TagRun;
 
 static Picture *picture_of_run(void *context, size_t step, Error *error)
 {
-    const Run *run = context;
+    const TagRun *run = context;
     return aseprite_picture(run->file, run->tag.first + step, error);
 }
 
@@ -152,7 +152,7 @@ static bool refuse_tag(const Reel *reel, const char *tag, const char *fault, Err
                 fault, blob_text(names));
 }
 
-static const Animation *animation_named(const Reel *reel, const char *name)
+static const ReelAnimation *animation_named(const Reel *reel, const char *name)
 {
     for (size_t i = 0; i < reel->count; i++)
         if (strcasecmp(reel->animations[i].name, name) == 0)
@@ -162,20 +162,20 @@ static const Animation *animation_named(const Reel *reel, const char *name)
 
 /* An object: a saved file, cut into its animations. */
 typedef struct {
-    Run *runs;
+    TagRun *runs;
     size_t count;
 } Runs;
 
 static bool add_run(Runs *runs, const Reel *reel, const Aseprite *file, AsepriteTag tag,
                     Error *error)
 {
-    const Animation *animation = animation_named(reel, tag.name);
+    const ReelAnimation *animation = animation_named(reel, tag.name);
     if (!animation)
         return refuse_tag(reel, tag.name, "names no animation of this file", error);
     for (size_t i = 0; i < runs->count; i++)
         if (runs->runs[i].animation == animation)
             return refuse_tag(reel, tag.name, "is there twice", error);
-    APPEND(runs, runs->runs, runs->count) = (Run){file, tag, animation};
+    APPEND(runs, runs->runs, runs->count) = (TagRun){file, tag, animation};
     return true;
 }
 
@@ -194,13 +194,13 @@ static Runs *find_runs(const Reel *reel, const Aseprite *file, Error *error)
                          blob_text(names));
     }
     AsepriteTag all = {reel->animations->name, 0, file->frame_count, true};
-    APPEND(runs, runs->runs, runs->count) = (Run){file, all, reel->animations};
+    APPEND(runs, runs->runs, runs->count) = (TagRun){file, all, reel->animations};
     return hold(runs);
 }
 
 static void remark_on_durations(const Runs *runs, Save *save)
 {
-    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
+    for (const TagRun *run = runs->runs; run < runs->runs + runs->count; run++) {
         const Sequence *sequence = run->animation->sequence;
         for (size_t step = 0; step < run->tag.count; step++) {
             size_t frame = run->tag.first + step;
@@ -221,7 +221,7 @@ static void remark_on_durations(const Runs *runs, Save *save)
 static void remark_on_tags(const Runs *runs, const Aseprite *file, Save *save)
 {
     SCOPED bool *is_tagged = object_new(file->frame_count * sizeof *is_tagged);
-    for (const Run *run = runs->runs; run < runs->runs + runs->count; run++) {
+    for (const TagRun *run = runs->runs; run < runs->runs + runs->count; run++) {
         memset(&is_tagged[run->tag.first], true, run->tag.count);
         if (!run->tag.plays_forward)
             save_remark(save,
@@ -255,7 +255,7 @@ static bool save_aseprite(Tree *tree, const Node *node, Save *save, Error *error
     PictureLists lists = {object_alloc(runs, runs->count, sizeof(PictureList)),
                           .count = runs->count};
     for (size_t i = 0; i < runs->count; i++) {
-        Run *run = &runs->runs[i];
+        TagRun *run = &runs->runs[i];
         lists.lists[i] =
             (PictureList){run->animation->folder, run->animation->name, run->tag.count,
                           picture_of_run,         .context = run,       .served = reel->canvas};

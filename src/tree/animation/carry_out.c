@@ -10,7 +10,7 @@ typedef struct {
     bool plays;     /* in some list, afterwards */
     bool is_let_go; /* a list that is replaced played it */
     const Blob *pixels;
-    const Plan *painter; /* with `step`: the picture that repaints it */
+    const ListPlan *painter; /* with `step`: the picture that repaints it */
     size_t step;
     uint8_t flags; /* of a new frame */
     bool was_played;
@@ -26,53 +26,54 @@ typedef struct {
     uint32_t next_to_try;
     Blob *cycles; /* a patch */
     bool sets_first_cycle;
-} Target;
+} EditTarget;
 
 /* An object. */
 typedef struct {
-    const Plans *plans;
+    const ListPlans *plans;
     Save *save;
-    Target **targets;
+    EditTarget **targets;
     size_t count;
     Map *by_file;
     Map *replaced; /* by place_key, the lane whose list takes that place */
     Map *stored;   /* likewise, the plan that has written there */
-} Work;
+} ListWork;
 
-static Fate *fate_of(Target *target, uint32_t frame)
+static Fate *fate_of(EditTarget *target, uint32_t frame)
 {
     while (target->count <= frame)
         APPEND(target, target->frames, target->count) = (Fate){0};
     return &target->frames[frame];
 }
 
-static Target *target_of(const Work *work, Name file)
+static EditTarget *target_of(const ListWork *work, Name file)
 {
     return map_get(work->by_file, key_of(file));
 }
 
 /* A lane's files are its own and then those of the followers, which all number their frames alike.
  */
-static size_t count_files(const Plan *plan, const Lane *lane)
+static size_t count_files(const ListPlan *plan, const Lane *lane)
 {
     return 1 + (lane == plan->main ? plan->tracks->follower_count : 0);
 }
 
-static Target *lane_target(const Work *work, const Plan *plan, const Lane *lane, size_t index)
+static EditTarget *lane_target(const ListWork *work, const ListPlan *plan, const Lane *lane,
+                               size_t index)
 {
     return target_of(work, index ? plan->tracks->followers[index - 1].file : lane->track->file);
 }
 
 /* Gathering the files */
 
-static void add_target(Work *work, Name file, const Sprite *sprite)
+static void add_target(ListWork *work, Name file, const Sprite *sprite)
 {
     if (target_of(work, file))
         return;
-    Target *target = object_adopt(work, NEW(Target));
-    *target = (Target){file, object_adopt(target, hold(sprite)),
-                       .holders = object_adopt(target, map_new()),
-                       .cycles = object_adopt(target, blob_new())};
+    EditTarget *target = object_adopt(work, NEW(EditTarget));
+    *target = (EditTarget){file, object_adopt(target, hold(sprite)),
+                           .holders = object_adopt(target, map_new()),
+                           .cycles = object_adopt(target, blob_new())};
     APPEND(work, work->targets, work->count) = target;
     map_put(work->by_file, key_of(file), target);
 }
@@ -82,7 +83,7 @@ static ListPlace place_after(ListPlace place)
     return (ListPlace){place.holder, place.number + 1};
 }
 
-static bool add_plan(Work *work, const Plan *plan, Error *error)
+static bool add_plan(ListWork *work, const ListPlan *plan, Error *error)
 {
     for (const Lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++) {
         add_target(work, lane->track->file, lane->latest);
@@ -106,7 +107,7 @@ static bool add_plan(Work *work, const Plan *plan, Error *error)
 /* Which frames play */
 
 /* Filler is never let go, since lists that only seem to be replaced may keep it. */
-static void mark_listed(const Work *work, Target *target, ListPlace place, uint32_t frame)
+static void mark_listed(const ListWork *work, EditTarget *target, ListPlace place, uint32_t frame)
 {
     if (frame == NO_FRAME)
         return;
@@ -118,7 +119,7 @@ static void mark_listed(const Work *work, Target *target, ListPlace place, uint3
     fate->plays |= !goes;
 }
 
-static void mark_cycles(const Work *work, Target *target)
+static void mark_cycles(const ListWork *work, EditTarget *target)
 {
     const Sprite *sprite = target->sprite;
     for (uint32_t number = 0; number < sprite->cycle_count; number++)
@@ -127,11 +128,11 @@ static void mark_cycles(const Work *work, Target *target)
                         sprite->cycles[number].frames[i]);
 }
 
-static void mark_outer_lists(const Work *work, const Plan *plan)
+static void mark_outer_lists(const ListWork *work, const ListPlan *plan)
 {
     const Tracks *tracks = plan->tracks;
     for (size_t file = 0; file < count_files(plan, plan->main); file++) {
-        Target *target = lane_target(work, plan, plan->main, file);
+        EditTarget *target = lane_target(work, plan, plan->main, file);
         for (const OuterList *list = tracks->lists; list < tracks->lists + tracks->list_count;
              list++)
             for (size_t i = 0; i < list->numbers.count; i++)
@@ -146,8 +147,8 @@ static bool same_pixels(const Blob *a, const Blob *b)
     return a == b || bytes_equal(bytes_of(a), bytes_of(b));
 }
 
-static bool refuse_rival(const Target *target, const Plan *plan, size_t step, uint32_t frame,
-                         Error *error)
+static bool refuse_rival(const EditTarget *target, const ListPlan *plan, size_t step,
+                         uint32_t frame, Error *error)
 {
     const Fate *fate = &target->frames[frame];
     Error first;
@@ -158,10 +159,11 @@ static bool refuse_rival(const Target *target, const Plan *plan, size_t step, ui
     return plan_blame_step(plan, step, error);
 }
 
-static bool repaint(const Work *work, const Plan *plan, const Lane *lane, size_t step, Error *error)
+static bool repaint(const ListWork *work, const ListPlan *plan, const Lane *lane, size_t step,
+                    Error *error)
 {
     Choice *choice = &lane->choices[step];
-    Target *target = target_of(work, lane->track->file);
+    EditTarget *target = target_of(work, lane->track->file);
     Fate *fate = fate_of(target, choice->frame);
     bool has_rival = fate->pixels && !same_pixels(fate->pixels, choice->pixels);
     if (has_rival && work->plans->request->are_files)
@@ -177,8 +179,8 @@ static bool repaint(const Work *work, const Plan *plan, const Lane *lane, size_t
     return true;
 }
 
-static bool keep_or_repaint(const Work *work, const Plan *plan, const Lane *lane, size_t step,
-                            Error *error)
+static bool keep_or_repaint(const ListWork *work, const ListPlan *plan, const Lane *lane,
+                            size_t step, Error *error)
 {
     const Choice *choice = &lane->choices[step];
     if (choice->fate == STEP_REPAINTED && !repaint(work, plan, lane, step, error))
@@ -190,7 +192,7 @@ static bool keep_or_repaint(const Work *work, const Plan *plan, const Lane *lane
 
 /* Adding */
 
-static bool is_free(Target *target, uint32_t frame)
+static bool is_free(EditTarget *target, uint32_t frame)
 {
     const Fate *fate = fate_of(target, frame);
     if (fate->plays || frame >= target->sprite->frame_count)
@@ -200,9 +202,9 @@ static bool is_free(Target *target, uint32_t frame)
     return frame && !stored->flags && (fate->is_let_go || rect_is_empty(stored->box));
 }
 
-static uint32_t find_free(const Work *work, const Plan *plan, const Lane *lane)
+static uint32_t find_free(const ListWork *work, const ListPlan *plan, const Lane *lane)
 {
-    Target *own = lane_target(work, plan, lane, 0);
+    EditTarget *own = lane_target(work, plan, lane, 0);
     for (;; own->next_to_try++) {
         size_t file = 0;
         while (file < count_files(plan, lane) &&
@@ -214,7 +216,7 @@ static uint32_t find_free(const Work *work, const Plan *plan, const Lane *lane)
 }
 
 /* A follower gets a copy of what it showed at that fraction of the old list. */
-static bool copy_for_follower(Target *target, const Plan *plan, size_t step, Error *error)
+static bool copy_for_follower(EditTarget *target, const ListPlan *plan, size_t step, Error *error)
 {
     const Lane *main = plan->main;
     uint32_t shown = plan->old_count ? main->old.frames[step * plan->old_count / plan->list->count]
@@ -229,7 +231,7 @@ static bool copy_for_follower(Target *target, const Plan *plan, size_t step, Err
 }
 
 /* `is_new`: no file has the frame yet. Otherwise only those that lack it get a copy. */
-static bool provide_followers(const Work *work, const Plan *plan, size_t step, bool is_new,
+static bool provide_followers(const ListWork *work, const ListPlan *plan, size_t step, bool is_new,
                               Error *error)
 {
     const Lane *main = plan->main;
@@ -237,7 +239,7 @@ static bool provide_followers(const Work *work, const Plan *plan, size_t step, b
     if (frame == NO_FRAME || (!is_new && is_filler(main->latest, frame)))
         return true;
     for (size_t file = 1; file < count_files(plan, main); file++) {
-        Target *target = lane_target(work, plan, main, file);
+        EditTarget *target = lane_target(work, plan, main, file);
         const Fate *fate = fate_of(target, frame);
         bool lacks = !fate->pixels && (frame >= target->sprite->frame_count ||
                                        (is_filler(target->sprite, frame) && !fate->was_played));
@@ -247,7 +249,7 @@ static bool provide_followers(const Work *work, const Plan *plan, size_t step, b
     return true;
 }
 
-static bool add_frame(const Work *work, const Plan *plan, const Lane *lane, size_t step,
+static bool add_frame(const ListWork *work, const ListPlan *plan, const Lane *lane, size_t step,
                       Error *error)
 {
     Choice *choice = &lane->choices[step];
@@ -255,7 +257,7 @@ static bool add_frame(const Work *work, const Plan *plan, const Lane *lane, size
         return provide_followers(work, plan, step, false, error);
     if (choice->fate != STEP_ADDED)
         return true;
-    Target *target = target_of(work, lane->track->file);
+    EditTarget *target = target_of(work, lane->track->file);
     uint64_t hash = hash_bytes(0, bytes_of(choice->pixels));
     const Choice *holder = map_get(target->holders, hash);
     if (holder && same_pixels(holder->pixels, choice->pixels)) {
@@ -276,10 +278,10 @@ static bool add_frame(const Work *work, const Plan *plan, const Lane *lane, size
     return lane != plan->main || provide_followers(work, plan, step, true, error);
 }
 
-typedef bool (*StepTask)(const Work *work, const Plan *plan, const Lane *lane, size_t step,
+typedef bool (*StepTask)(const ListWork *work, const ListPlan *plan, const Lane *lane, size_t step,
                          Error *error);
 
-static bool for_plan(const Work *work, const Plan *plan, StepTask task, Error *error)
+static bool for_plan(const ListWork *work, const ListPlan *plan, StepTask task, Error *error)
 {
     for (const Lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++)
         for (size_t step = 0; step < plan->list->count; step++)
@@ -288,7 +290,7 @@ static bool for_plan(const Work *work, const Plan *plan, StepTask task, Error *e
     return true;
 }
 
-static bool for_every_step(const Work *work, StepTask task, Error *error)
+static bool for_every_step(const ListWork *work, StepTask task, Error *error)
 {
     bool is_sound = true;
     for (size_t i = 0; i < work->plans->count; i++) {
@@ -307,7 +309,7 @@ static bool for_every_step(const Work *work, StepTask task, Error *error)
 
 /* The k-th use of a frame comes from its k-th use before, or else from its last. A changed picture
  * in a list of the old length stands for the step that it replaces. */
-static size_t origin_of(const Plan *plan, const Lane *lane, size_t step)
+static size_t origin_of(const ListPlan *plan, const Lane *lane, size_t step)
 {
     const Choice *choice = &lane->choices[step];
     if (choice->pixels)
@@ -324,15 +326,15 @@ static size_t origin_of(const Plan *plan, const Lane *lane, size_t step)
     return origin;
 }
 
-static void set_cycle(const Work *work, ListPlace place, Numbers numbers)
+static void set_cycle(const ListWork *work, ListPlace place, Numbers numbers)
 {
-    Target *target = target_of(work, place.holder);
+    EditTarget *target = target_of(work, place.holder);
     patch_set_cycle(target->cycles, place.number, numbers.frames, numbers.count);
     target->sets_first_cycle |= !place.number;
 }
 
-static bool store_list(const Work *work, const Plan *plan, const Lane *lane, Numbers numbers,
-                       Error *error)
+static bool store_list(const ListWork *work, const ListPlan *plan, const Lane *lane,
+                       Numbers numbers, Error *error)
 {
     ListPlace place = lane->track->place;
     if (lane_is_cycle(lane)) {
@@ -349,7 +351,7 @@ static bool store_list(const Work *work, const Plan *plan, const Lane *lane, Num
                                                    error);
 }
 
-static void name_followers(const Work *work, const Plan *plan)
+static void name_followers(const ListWork *work, const ListPlan *plan)
 {
     const Tracks *tracks = plan->tracks;
     SCOPED Blob *names = blob_new();
@@ -363,7 +365,7 @@ static void name_followers(const Work *work, const Plan *plan)
             plan->main->track->place.holder, blob_text(names));
 }
 
-static bool write_list(const Work *work, const Plan *plan, const Lane *lane, Error *error)
+static bool write_list(const ListWork *work, const ListPlan *plan, const Lane *lane, Error *error)
 {
     SCOPED uint32_t *frames = object_new(plan->list->count * sizeof *frames);
     Numbers numbers = {frames, plan->list->count};
@@ -387,7 +389,7 @@ static bool write_list(const Work *work, const Plan *plan, const Lane *lane, Err
     return store_list(work, plan, lane, numbers, error);
 }
 
-static bool write_lists(const Work *work, const Plan *plan, Error *error)
+static bool write_lists(const ListWork *work, const ListPlan *plan, Error *error)
 {
     for (const Lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++)
         if (!write_list(work, plan, lane, error))
@@ -403,7 +405,7 @@ static bool write_lists(const Work *work, const Plan *plan, Error *error)
 /* Writing the frames */
 
 /* A file whose one cycle plays all its frames would play the new ones too. */
-static void keep_only_cycle(const Work *work, const Target *target)
+static void keep_only_cycle(const ListWork *work, const EditTarget *target)
 {
     const FrameList *cycle = target->sprite->cycles;
     SCOPED uint32_t *frames = object_new(cycle->count * sizeof *frames);
@@ -412,7 +414,7 @@ static void keep_only_cycle(const Work *work, const Target *target)
     set_cycle(work, (ListPlace){target->file, 0}, (Numbers){frames, cycle->count});
 }
 
-static bool write_sprite(const Work *work, Target *target, Error *error)
+static bool write_sprite(const ListWork *work, EditTarget *target, Error *error)
 {
     size_t old_count = target->sprite->frame_count, end = target->count;
     while (end > old_count && !target->frames[end - 1].pixels)
@@ -435,9 +437,9 @@ static bool write_sprite(const Work *work, Target *target, Error *error)
                       error);
 }
 
-static bool gather(Work *work, Error *error)
+static bool gather(ListWork *work, Error *error)
 {
-    const Plans *plans = work->plans;
+    const ListPlans *plans = work->plans;
     for (size_t i = 0; i < plans->count; i++)
         if (!add_plan(work, plans->plans[i], error))
             return plan_blame(plans->plans[i], error);
@@ -448,7 +450,7 @@ static bool gather(Work *work, Error *error)
     return true;
 }
 
-static bool write_all_of(const Work *work, Error *error)
+static bool write_all_of(const ListWork *work, Error *error)
 {
     for (size_t i = 0; i < work->plans->count; i++)
         if (!write_lists(work, work->plans->plans[i], error))
@@ -459,12 +461,12 @@ static bool write_all_of(const Work *work, Error *error)
     return true;
 }
 
-bool plans_carry_out(const Plans *plans, Save *save, Error *error)
+bool plans_carry_out(const ListPlans *plans, Save *save, Error *error)
 {
-    SCOPED Work *work = NEW(Work);
-    *work =
-        (Work){plans, save, .by_file = object_adopt(work, map_new()),
-               .replaced = object_adopt(work, map_new()), .stored = object_adopt(work, map_new())};
+    SCOPED ListWork *work = NEW(ListWork);
+    *work = (ListWork){plans, save, .by_file = object_adopt(work, map_new()),
+                       .replaced = object_adopt(work, map_new()),
+                       .stored = object_adopt(work, map_new())};
     if (gather(work, error)) {
         if (!for_every_step(work, keep_or_repaint, error) ||
             !for_every_step(work, add_frame, error))

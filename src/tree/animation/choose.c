@@ -9,8 +9,8 @@
 #define GUIDE_REACH 8
 
 struct Chooser {
-    Plans *plans;
-    Plan *plan;
+    ListPlans *plans;
+    ListPlan *plan;
     Save *save;
     bool keeps_length;
     LookIndex *old_steps; /* made when it is first needed */
@@ -22,9 +22,9 @@ struct Chooser {
 typedef struct {
     Cel *cels;
     const Bitmap **frames;
-} Pose;
+} StepPose;
 
-Chooser *chooser_new(Plans *plans, Plan *plan, Save *save)
+Chooser *chooser_new(ListPlans *plans, ListPlan *plan, Save *save)
 {
     Chooser *chooser = NEW(Chooser);
     *chooser = (Chooser){plans, plan, save, plan->list->count == plan->old_count,
@@ -32,7 +32,7 @@ Chooser *chooser_new(Plans *plans, Plan *plan, Save *save)
     return chooser;
 }
 
-static void take_frame(const Plan *plan, Lane *lane, size_t step, uint32_t frame)
+static void take_frame(const ListPlan *plan, Lane *lane, size_t step, uint32_t frame)
 {
     bool stays = step < plan->old_count && frame == lane_old_frame(lane, step);
     lane->choices[step] = (Choice){frame, .fate = stays ? STEP_KEPT : STEP_MOVED};
@@ -40,22 +40,22 @@ static void take_frame(const Plan *plan, Lane *lane, size_t step, uint32_t frame
 
 void choose_old_step(Chooser *chooser, size_t step, size_t old_step)
 {
-    Plan *plan = chooser->plan;
+    ListPlan *plan = chooser->plan;
     for (Lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++)
         take_frame(plan, lane, step, lane_old_frame(lane, old_step));
 }
 
 /* Poses */
 
-static Pose *pose_new(const Plan *plan)
+static StepPose *pose_new(const ListPlan *plan)
 {
-    Pose *pose = NEW(Pose);
+    StepPose *pose = NEW(StepPose);
     pose->cels = object_alloc(pose, plan->drawn_count, sizeof *pose->cels);
     pose->frames = object_alloc(pose, plan->drawn_count, sizeof(Bitmap *));
     return pose;
 }
 
-static bool pose_set(Pose *pose, size_t part, const Lane *lane, const Sprite *sprite,
+static bool pose_set(StepPose *pose, size_t part, const Lane *lane, const Sprite *sprite,
                      uint32_t frame, Error *error)
 {
     const Track *track = lane->track;
@@ -64,7 +64,7 @@ static bool pose_set(Pose *pose, size_t part, const Lane *lane, const Sprite *sp
     return pose->frames[part] != NULL;
 }
 
-static bool has_art_at(const Plan *plan, size_t step)
+static bool has_art_at(const ListPlan *plan, size_t step)
 {
     for (const Lane *lane = plan->lanes; lane < plan->lanes + plan->drawn_count; lane++)
         if (!is_filler(lane->base, lane_old_frame(lane, step)))
@@ -73,9 +73,9 @@ static bool has_art_at(const Plan *plan, size_t step)
 }
 
 /* For NO_STEP it is empty. Filler is drawn only in the main lane, and only where that is all. */
-static Pose *pose_at(const Plan *plan, size_t step, Error *error)
+static StepPose *pose_at(const ListPlan *plan, size_t step, Error *error)
 {
-    SCOPED Pose *pose = pose_new(plan);
+    SCOPED StepPose *pose = pose_new(plan);
     bool has_art = has_art_at(plan, step);
     for (size_t i = 0; i < plan->drawn_count; i++) {
         const Lane *lane = &plan->lanes[i];
@@ -88,7 +88,7 @@ static Pose *pose_at(const Plan *plan, size_t step, Error *error)
 }
 
 /* As one bitmap, unmirrored. */
-static Bitmap *pose_draw(const Plan *plan, const Pose *pose)
+static Bitmap *pose_draw(const ListPlan *plan, const StepPose *pose)
 {
     if (plan->drawn_count == 1)
         return hold(pose->frames[0]);
@@ -106,7 +106,7 @@ static Bitmap *pose_draw(const Plan *plan, const Pose *pose)
     return whole;
 }
 
-static bool is_as_served(const Plan *plan, const Pose *pose, const Picture *picture)
+static bool is_as_served(const ListPlan *plan, const StepPose *pose, const Picture *picture)
 {
     if (plan->main->track->mirrored)
         return false;
@@ -114,35 +114,35 @@ static bool is_as_served(const Plan *plan, const Pose *pose, const Picture *pict
     return picture_is_bitmap(picture, whole);
 }
 
-static Painting *match_pose(const Plan *plan, const Pose *pose, const Picture *picture, Rect served,
-                            Error *error)
+static Painting *match_pose(const ListPlan *plan, const StepPose *pose, const Picture *picture,
+                            Rect served, Error *error)
 {
     return match_cels(plan->tree, pose->cels, pose->frames, plan->drawn_count, picture, served,
                       error);
 }
 
-static Painting *match_old_step(const Plan *plan, size_t step, const Picture *picture, Rect served,
-                                Error *error)
+static Painting *match_old_step(const ListPlan *plan, size_t step, const Picture *picture,
+                                Rect served, Error *error)
 {
-    SCOPED Pose *pose = pose_at(plan, step, error);
+    SCOPED StepPose *pose = pose_at(plan, step, error);
     return pose ? match_pose(plan, pose, picture, served, error) : NULL;
 }
 
 /* Looking for a stored frame */
 
 /* FOUND if a stored frame is the wanted one. */
-typedef Answer (*Confirm)(const Plan *plan, const Lane *lane, uint32_t frame, const void *wanted,
-                          Error *error);
+typedef Answer (*Confirm)(const ListPlan *plan, const Lane *lane, uint32_t frame,
+                          const void *wanted, Error *error);
 
 typedef struct {
     uint64_t look;
     Confirm confirm;
     const void *wanted;
-} Search;
+} FrameSearch;
 
 typedef enum { AT_THIS_STEP, IN_THIS_ANIMATION, IN_THE_FILE, RANK_COUNT } Rank;
 
-static Rank rank_of(const Plan *plan, const Lane *lane, size_t step, uint32_t frame)
+static Rank rank_of(const ListPlan *plan, const Lane *lane, size_t step, uint32_t frame)
 {
     if (frame == lane_old_frame(lane, step))
         return AT_THIS_STEP;
@@ -153,7 +153,7 @@ static Rank rank_of(const Plan *plan, const Lane *lane, size_t step, uint32_t fr
 }
 
 /* Makes the lane's choice, if the answer is FOUND. */
-static Answer find_frame(Plan *plan, Lane *lane, size_t step, Search search, Error *error)
+static Answer find_frame(ListPlan *plan, Lane *lane, size_t step, FrameSearch search, Error *error)
 {
     if (plan->list->frame_use == FRAMES_COPIED)
         return ABSENT;
@@ -177,10 +177,10 @@ static Answer find_frame(Plan *plan, Lane *lane, size_t step, Search search, Err
     return ABSENT;
 }
 
-static Answer confirm_picture(const Plan *plan, const Lane *lane, uint32_t frame,
+static Answer confirm_picture(const ListPlan *plan, const Lane *lane, uint32_t frame,
                               const void *picture, Error *error)
 {
-    SCOPED Pose *pose = pose_new(plan);
+    SCOPED StepPose *pose = pose_new(plan);
     if (!pose_set(pose, 0, lane, lane->latest, frame, error))
         return error_answer(error);
     SCOPED Painting *painting = match_pose(plan, pose, picture, (Rect){0}, error);
@@ -189,8 +189,8 @@ static Answer confirm_picture(const Plan *plan, const Lane *lane, uint32_t frame
     return painting && !painting->difference ? FOUND : ABSENT;
 }
 
-static Answer confirm_bitmap(const Plan *plan, const Lane *lane, uint32_t frame, const void *bitmap,
-                             Error *error)
+static Answer confirm_bitmap(const ListPlan *plan, const Lane *lane, uint32_t frame,
+                             const void *bitmap, Error *error)
 {
     (void)plan;
     SCOPED Bitmap *stored = frame_or_nothing(lane->latest, lane->track->file, frame, error);
@@ -201,11 +201,11 @@ static Answer confirm_bitmap(const Plan *plan, const Lane *lane, uint32_t frame,
 
 /* Looking for an old step, as it was shown */
 
-static LookIndex *index_old_steps(const Plan *plan, Error *error)
+static LookIndex *index_old_steps(const ListPlan *plan, Error *error)
 {
     SCOPED uint64_t *looks = object_new(plan->old_count * sizeof *looks);
     for (size_t step = 0; step < plan->old_count; step++) {
-        SCOPED Pose *pose = pose_at(plan, step, error);
+        SCOPED StepPose *pose = pose_at(plan, step, error);
         if (!pose)
             return NULL;
         SCOPED Bitmap *whole = pose_draw(plan, pose);
@@ -217,7 +217,7 @@ static LookIndex *index_old_steps(const Plan *plan, Error *error)
 static Answer find_old_step(Chooser *chooser, size_t step, const Picture *picture, uint64_t look,
                             Error *error)
 {
-    const Plan *plan = chooser->plan;
+    const ListPlan *plan = chooser->plan;
     if (!chooser->old_steps)
         chooser->old_steps = object_adopt(chooser, index_old_steps(plan, error));
     if (!chooser->old_steps)
@@ -249,14 +249,14 @@ static uint8_t flags_for(const Sprite *sprite, const PaintedCel *painted)
 }
 
 /* `frame` is the one to repaint, if nothing speaks against it. */
-static bool take_bitmap(Plan *plan, Lane *lane, size_t step, const PaintedCel *painted,
+static bool take_bitmap(ListPlan *plan, Lane *lane, size_t step, const PaintedCel *painted,
                         uint32_t frame, Error *error)
 {
     /* The change may have recoloured the file since it was shown. */
     Bitmap recoloured = *painted->now;
     if (recoloured.palette == lane->base->palette)
         recoloured.palette = lane->latest->palette;
-    Search search = {bitmap_look(&recoloured), confirm_bitmap, painted->now};
+    FrameSearch search = {bitmap_look(&recoloured), confirm_bitmap, painted->now};
     Answer answer = find_frame(plan, lane, step, search, error);
     if (answer != ABSENT)
         return answer == FOUND;
@@ -274,7 +274,7 @@ static bool take_bitmap(Plan *plan, Lane *lane, size_t step, const PaintedCel *p
 }
 
 /* A twin numbers its frames differently. */
-static bool follow_in_twin(Plan *plan, Lane *twin, size_t step, Error *error)
+static bool follow_in_twin(ListPlan *plan, Lane *twin, size_t step, Error *error)
 {
     const Lane *main = plan->main;
     Choice choice = main->choices[step];
@@ -294,7 +294,7 @@ static bool follow_in_twin(Plan *plan, Lane *twin, size_t step, Error *error)
     return bitmap && take_bitmap(plan, twin, step, &(PaintedCel){.now = bitmap}, NO_FRAME, error);
 }
 
-static bool follow_in_twins(Plan *plan, size_t step, Error *error)
+static bool follow_in_twins(ListPlan *plan, size_t step, Error *error)
 {
     for (size_t i = plan->drawn_count; i < plan->lane_count; i++)
         if (!follow_in_twin(plan, &plan->lanes[i], step, error))
@@ -315,7 +315,7 @@ static void pass_on_warnings(Chooser *chooser, size_t step, const Painting *pain
     }
 }
 
-static void want_colours(Plans *plans, const Plan *plan, const Picture *picture)
+static void want_colours(ListPlans *plans, const ListPlan *plan, const Picture *picture)
 {
     if (!plans->wanted) {
         plans->wanted = object_adopt(plans, histogram_new());
@@ -330,7 +330,7 @@ static void want_colours(Plans *plans, const Plan *plan, const Picture *picture)
 static bool take_painting(Chooser *chooser, size_t step, size_t guide, const Picture *picture,
                           const Painting *painting, Error *error)
 {
-    Plan *plan = chooser->plan;
+    ListPlan *plan = chooser->plan;
     bool has_new_pixels = false;
     for (size_t i = 0; i < plan->drawn_count; i++) {
         Lane *lane = &plan->lanes[i];
@@ -351,7 +351,7 @@ static bool take_painting(Chooser *chooser, size_t step, size_t guide, const Pic
 
 static Answer find_picture(Chooser *chooser, size_t step, const Picture *picture, Error *error)
 {
-    Plan *plan = chooser->plan;
+    ListPlan *plan = chooser->plan;
     uint64_t look = picture_look(picture, plan->main->track->mirrored);
     if (plan->drawn_count > 1)
         return find_old_step(chooser, step, picture, look, error);
@@ -362,7 +362,8 @@ static Answer find_picture(Chooser *chooser, size_t step, const Picture *picture
     Answer answer = may_be_repainted ? find_old_step(chooser, step, picture, look, error) : ABSENT;
     if (answer != ABSENT)
         return answer;
-    answer = find_frame(plan, plan->main, step, (Search){look, confirm_picture, picture}, error);
+    answer =
+        find_frame(plan, plan->main, step, (FrameSearch){look, confirm_picture, picture}, error);
     if (answer == FOUND && !follow_in_twins(plan, step, error))
         return error_answer(error);
     return answer;
@@ -370,8 +371,8 @@ static Answer find_picture(Chooser *chooser, size_t step, const Picture *picture
 
 static bool choose_in_place(Chooser *chooser, size_t step, const Picture *picture, Error *error)
 {
-    Plan *plan = chooser->plan;
-    SCOPED Pose *pose = pose_at(plan, step, error);
+    ListPlan *plan = chooser->plan;
+    SCOPED StepPose *pose = pose_at(plan, step, error);
     if (!pose)
         return false;
     choose_old_step(chooser, step, step);
@@ -399,7 +400,7 @@ static bool choose_in_place(Chooser *chooser, size_t step, const Picture *pictur
 
 /* The old step that a picture most likely began as, counted on from the last that was recognised.
  */
-static size_t find_guide(const Plan *plan, size_t step)
+static size_t find_guide(const ListPlan *plan, size_t step)
 {
     if (!plan->old_count)
         return NO_STEP;
@@ -420,7 +421,7 @@ static bool may_be_copy_of_another(const Painting *painting)
 
 /* A picture in the game's own colours is probably an altered copy of some step. Matched against
  * another, it would lose the cycling and false colours that only its origin has. */
-static Painting *match_likeliest(const Plan *plan, size_t *guide, const Picture *picture,
+static Painting *match_likeliest(const ListPlan *plan, size_t *guide, const Picture *picture,
                                  Error *error)
 {
     size_t first = *guide;
@@ -447,7 +448,7 @@ static Painting *match_likeliest(const Plan *plan, size_t *guide, const Picture 
  * picture that brings its own indices needs none. */
 static bool choose_new(Chooser *chooser, size_t step, const Picture *picture, Error *error)
 {
-    Plan *plan = chooser->plan;
+    ListPlan *plan = chooser->plan;
     size_t guide = find_guide(plan, step);
     if (picture->indices && plan->drawn_count == 1) {
         SCOPED Painting *alone = match_old_step(plan, NO_STEP, picture, (Rect){0}, error);
@@ -469,7 +470,7 @@ static uint64_t hash_picture(const Picture *picture)
     return hash_bytes(hash, (Bytes){(const uint8_t *)picture->colours, area * sizeof(Colour)});
 }
 
-static void repeat_choices(Plan *plan, size_t step, size_t earlier)
+static void repeat_choices(ListPlan *plan, size_t step, size_t earlier)
 {
     for (Lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++) {
         if (lane->choices[earlier].pixels)
@@ -506,7 +507,7 @@ bool choose_picture(Chooser *chooser, size_t step, const Picture *picture, Error
 
 bool choose_frame(Chooser *chooser, size_t step, uint32_t frame, Error *error)
 {
-    Plan *plan = chooser->plan;
+    ListPlan *plan = chooser->plan;
     const Lane *main = plan->main;
     size_t old_step = frame == lane_old_frame(main, step) ? step : lane_old_step(main, frame);
     if (old_step < plan->old_count) {
@@ -529,7 +530,7 @@ bool choose_frame(Chooser *chooser, size_t step, uint32_t frame, Error *error)
 
 /* Finishing */
 
-static bool shows_anything(const Plan *plan)
+static bool shows_anything(const ListPlan *plan)
 {
     for (const Lane *lane = plan->lanes; lane < plan->lanes + plan->drawn_count; lane++)
         for (const Choice *choice = lane->choices; choice < lane->choices + plan->list->count;
@@ -541,7 +542,7 @@ static bool shows_anything(const Plan *plan)
 }
 
 /* The game plays all parts in step, so one that has nothing to show needs an empty frame. */
-static bool fill_gaps(Plan *plan, Lane *lane, Error *error)
+static bool fill_gaps(ListPlan *plan, Lane *lane, Error *error)
 {
     SCOPED Bitmap *nothing = bitmap_new((Rect){0}, lane->latest->palette);
     uint32_t filler = lane_old_frame(lane, 0);
@@ -559,7 +560,7 @@ static bool fill_gaps(Plan *plan, Lane *lane, Error *error)
 
 bool chooser_finish(Chooser *chooser, Error *error)
 {
-    Plan *plan = chooser->plan;
+    ListPlan *plan = chooser->plan;
     if (chooser->warned_count > 1)
         save_warn(chooser->save, "%s%s%zu more of its pictures have such a fault",
                   plan->list->name ? plan->list->name : "", plan->list->name ? ": " : "",

@@ -9,7 +9,7 @@
 typedef struct {
     Tree *tree;
     Save *save;
-    Plans *plans;
+    ListPlans *plans;
     bool on_latest, trusts_unchanged;
     Map *claims; /* by place_key, the list that rearranges it */
     PictureList **waiting;
@@ -20,8 +20,8 @@ typedef struct {
 static Round *round_new(Tree *tree, const PictureLists *request, Save *save)
 {
     Round *round = NEW(Round);
-    Plans *plans = object_adopt(round, NEW(Plans));
-    *plans = (Plans){request, .pinned = object_adopt(plans, map_new())};
+    ListPlans *plans = object_adopt(round, NEW(ListPlans));
+    *plans = (ListPlans){request, .pinned = object_adopt(plans, map_new())};
     *round = (Round){tree, save, plans, .claims = object_adopt(round, map_new())};
     return round;
 }
@@ -34,7 +34,7 @@ static bool note_fault(Round *round, const Error *fault, Error *error)
     return plans_report(round->plans, fault);
 }
 
-static bool check_length(const Plan *plan, Error *error)
+static bool check_length(const ListPlan *plan, Error *error)
 {
     size_t count = plan->list->count, most = plan->tracks->most_steps;
     if (!count)
@@ -43,7 +43,7 @@ static bool check_length(const Plan *plan, Error *error)
            FAIL(error, EINVAL, "it has %zu steps, and the game holds at most %zu", count, most);
 }
 
-static void pin_frames(Plans *plans, const Plan *plan)
+static void pin_frames(ListPlans *plans, const ListPlan *plan)
 {
     for (const Lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++) {
         for (size_t step = 0; step < plan->list->count; step++) {
@@ -56,7 +56,7 @@ static void pin_frames(Plans *plans, const Plan *plan)
 }
 
 /* Takes a plan whose choices are made into the round. */
-static void enter(Round *round, Plan *plan)
+static void enter(Round *round, ListPlan *plan)
 {
     PictureList *list = plan->list;
     const Lane *main = plan->main;
@@ -75,11 +75,11 @@ static void enter(Round *round, Plan *plan)
             (StepOutcome){main->track->file, main->choices[step].frame, STEP_KEPT};
     if (!plan_changes_anything(plan))
         return;
-    Plans *plans = round->plans;
+    ListPlans *plans = round->plans;
     APPEND(plans, plans->plans, plans->count) = object_adopt(plans, hold(plan));
 }
 
-static bool choose_step(const Round *round, Chooser *chooser, const Plan *plan, size_t step,
+static bool choose_step(const Round *round, Chooser *chooser, const ListPlan *plan, size_t step,
                         Error *error)
 {
     const PictureList *list = plan->list;
@@ -94,7 +94,7 @@ static bool choose_step(const Round *round, Chooser *chooser, const Plan *plan, 
 }
 
 /* `rival` is the list that has rearranged this one's place in the first round, if any did. */
-static bool check_agrees(const Plan *plan, const PictureList *rival, Error *error)
+static bool check_agrees(const ListPlan *plan, const PictureList *rival, Error *error)
 {
     return !rival || !plan_rearranges(plan) ||
            FAIL(error, EINVAL, "it shares its list in %s with %s, which has other steps",
@@ -105,9 +105,9 @@ static bool check_agrees(const Plan *plan, const PictureList *rival, Error *erro
 static bool add_list(Round *round, PictureList *list, const Round *first, Error *error)
 {
     Error fault;
-    SCOPED Plan *plan = plan_begin(round->tree, list, round->on_latest, &fault);
+    SCOPED ListPlan *plan = plan_begin(round->tree, list, round->on_latest, &fault);
     if (!plan || !check_length(plan, &fault)) {
-        plan_blame(&(Plan){.list = list}, &fault);
+        plan_blame(&(ListPlan){.list = list}, &fault);
         return note_fault(round, &fault, error);
     }
     SCOPED Chooser *chooser = chooser_new(round->plans, plan, round->save);
@@ -167,7 +167,7 @@ static bool add_lists(Round *round, Error *error)
  * lists, which are then planned anew. */
 static Round *plan_with_more_colours(const Round *tried, Error *error)
 {
-    const Plans *plans = tried->plans;
+    const ListPlans *plans = tried->plans;
     size_t cursor = 0;
     for (Name file = map_next(plans->to_fit, &cursor); file;
          file = map_next(plans->to_fit, &cursor))
@@ -209,7 +209,7 @@ bool save_frame_numbers(Tree *tree, const Node *folder, Numbers numbers, Save *s
     PictureLists request = {&list, .count = 1};
     SCOPED Round *round = round_new(tree, &request, save);
     round->plans->keeps_unused = true;
-    SCOPED Plan *plan = plan_begin(tree, &list, true, error);
+    SCOPED ListPlan *plan = plan_begin(tree, &list, true, error);
     if (!plan || !check_length(plan, error))
         return false;
     SCOPED Chooser *chooser = chooser_new(round->plans, plan, save);
@@ -225,7 +225,7 @@ bool save_frame_numbers(Tree *tree, const Node *folder, Numbers numbers, Save *s
 bool latest_step_count(Tree *tree, const Node *folder, size_t *count, Error *error)
 {
     PictureList list = {.folder = *folder};
-    SCOPED Plan *plan = plan_begin(tree, &list, true, error);
+    SCOPED ListPlan *plan = plan_begin(tree, &list, true, error);
     if (plan)
         *count = plan->old_count;
     return plan != NULL;

@@ -44,7 +44,7 @@ bool lane_is_cycle(const Lane *lane)
     return lane->track->place.holder == lane->track->file;
 }
 
-static Numbers cycle_of(Plan *plan, const Sprite *sprite, size_t number)
+static Numbers cycle_of(ListPlan *plan, const Sprite *sprite, size_t number)
 {
     FrameList cycle = number < sprite->cycle_count ? sprite->cycles[number] : (FrameList){0};
     uint32_t *frames = object_alloc(plan, cycle.count, sizeof *frames);
@@ -59,7 +59,7 @@ static bool same_numbers(Numbers a, Numbers b)
            (!a.count || memcmp(a.frames, b.frames, a.count * sizeof *a.frames) == 0);
 }
 
-static bool add_lane(Plan *plan, const Track *track, bool on_latest, Error *error)
+static bool add_lane(ListPlan *plan, const Track *track, bool on_latest, Error *error)
 {
     Lane *lane = &plan->lanes[plan->lane_count++];
     SpriteName name = {.file = track->file};
@@ -98,7 +98,7 @@ static size_t count_old_steps(const Lane *main)
     return 0;
 }
 
-static bool add_lanes(Plan *plan, bool twins, bool on_latest, Error *error)
+static bool add_lanes(ListPlan *plan, bool twins, bool on_latest, Error *error)
 {
     const Tracks *tracks = plan->tracks;
     for (size_t i = 0; i < tracks->count; i++)
@@ -108,17 +108,17 @@ static bool add_lanes(Plan *plan, bool twins, bool on_latest, Error *error)
     return true;
 }
 
-Plan *plan_begin(Tree *tree, PictureList *list, bool on_latest, Error *error)
+ListPlan *plan_begin(Tree *tree, PictureList *list, bool on_latest, Error *error)
 {
     const Node *folder = &list->folder;
     if (!folder->sequence || !folder->sequence->find_tracks)
         return FAIL_NULL(error, EACCES, "the number and order of these frames cannot be changed");
-    SCOPED Plan *plan = NEW(Plan);
+    SCOPED ListPlan *plan = NEW(ListPlan);
     Tracks *tracks = object_adopt(plan, NEW(Tracks));
     if (!folder->sequence->find_tracks(tree, &folder->key, tracks, error))
         return NULL;
-    *plan = (Plan){tree, list, tracks, object_alloc(plan, tracks->count, sizeof(Lane)),
-                   .pixels = object_adopt(plan, map_new())};
+    *plan = (ListPlan){tree, list, tracks, object_alloc(plan, tracks->count, sizeof(Lane)),
+                       .pixels = object_adopt(plan, map_new())};
     if (!add_lanes(plan, false, on_latest, error))
         return NULL;
     plan->drawn_count = plan->lane_count;
@@ -131,7 +131,7 @@ Plan *plan_begin(Tree *tree, PictureList *list, bool on_latest, Error *error)
     return hold(plan);
 }
 
-const Blob *plan_keep_pixels(Plan *plan, const Bitmap *bitmap)
+const Blob *plan_keep_pixels(ListPlan *plan, const Bitmap *bitmap)
 {
     SCOPED Blob *patch = blob_new();
     patch_set_frame(patch, 0, bitmap);
@@ -145,7 +145,7 @@ const Blob *plan_keep_pixels(Plan *plan, const Bitmap *bitmap)
     return kept;
 }
 
-static bool has_fate(const Plan *plan, StepFate fate)
+static bool has_fate(const ListPlan *plan, StepFate fate)
 {
     for (const Lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++)
         for (size_t step = 0; step < plan->list->count; step++)
@@ -154,23 +154,23 @@ static bool has_fate(const Plan *plan, StepFate fate)
     return false;
 }
 
-bool plan_rearranges(const Plan *plan)
+bool plan_rearranges(const ListPlan *plan)
 {
     return plan->list->count != plan->old_count || has_fate(plan, STEP_MOVED) ||
            has_fate(plan, STEP_ADDED);
 }
 
-bool plan_changes_anything(const Plan *plan)
+bool plan_changes_anything(const ListPlan *plan)
 {
     return plan_rearranges(plan) || has_fate(plan, STEP_REPAINTED);
 }
 
-bool plan_blame(const Plan *plan, Error *error)
+bool plan_blame(const ListPlan *plan, Error *error)
 {
     return plan->list->name ? FAIL_IN(error, "%s", plan->list->name) : false;
 }
 
-bool plan_blame_step(const Plan *plan, size_t step, Error *error)
+bool plan_blame_step(const ListPlan *plan, size_t step, Error *error)
 {
     const PictureList *list = plan->list;
     if (list->step_names)
@@ -178,7 +178,7 @@ bool plan_blame_step(const Plan *plan, size_t step, Error *error)
     return list->name ? FAIL_IN(error, "%s, picture %zu", list->name, step + 1) : false;
 }
 
-bool plans_report(const Plans *plans, const Error *fault)
+bool plans_report(const ListPlans *plans, const Error *fault)
 {
     const PictureLists *request = plans->request;
     if (request->on_fault)

@@ -36,29 +36,29 @@ typedef struct {
     size_t old_count;   /* of steps */
     bool is_stale;      /* an earlier save of this change or batch has changed its list */
     Map *pixels;        /* the choices' patches, by their hash */
-} Plan;
+} ListPlan;
 
 /* An object: the plans of one save. */
 typedef struct {
     const PictureLists *request;
-    Plan **plans;
+    ListPlan **plans;
     size_t count;
     Map *pinned;       /* the frames that must keep their looks, by frame_key */
     bool keeps_unused; /* no frame is emptied */
     /* The pictures that could use spare colours, and the Names of their files. NULL for none. */
     Histogram *wanted;
     Map *to_fit;
-} Plans;
+} ListPlans;
 
 /* plan.c */
 
 uint64_t frame_key(Name file, uint32_t frame);
 uint64_t place_key(ListPlace place);
 /* Tells the caller's on_fault, and returns whether it wants to hear more. */
-bool plans_report(const Plans *plans, const Error *fault);
+bool plans_report(const ListPlans *plans, const Error *fault);
 /* With `on_latest`, the old steps are those after the saves so far. The choices are still to be
  * made. */
-Plan *plan_begin(Tree *tree, PictureList *list, bool on_latest, Error *error);
+ListPlan *plan_begin(Tree *tree, PictureList *list, bool on_latest, Error *error);
 /* NO_FRAME where the track is shorter than the animation. */
 uint32_t lane_old_frame(const Lane *lane, size_t step);
 /* The first old step that shows a frame, or NO_STEP. */
@@ -69,21 +69,21 @@ bool is_filler(const Sprite *sprite, uint32_t frame);
 /* A frame's pixels, and none for a number that the sprite lacks. */
 Bitmap *frame_or_nothing(const Sprite *sprite, Name file, uint32_t frame, Error *error);
 /* A patch for Choice.pixels. Borrowed from the plan. */
-const Blob *plan_keep_pixels(Plan *plan, const Bitmap *bitmap);
+const Blob *plan_keep_pixels(ListPlan *plan, const Bitmap *bitmap);
 /* Whether the steps differ in number or order, whatever becomes of the changed pictures. */
-bool plan_rearranges(const Plan *plan);
-bool plan_changes_anything(const Plan *plan);
+bool plan_rearranges(const ListPlan *plan);
+bool plan_changes_anything(const ListPlan *plan);
 /* Puts the list's name in front of the error, and returns false. */
-bool plan_blame(const Plan *plan, Error *error);
+bool plan_blame(const ListPlan *plan, Error *error);
 /* The same with the name of one picture. */
-bool plan_blame_step(const Plan *plan, size_t step, Error *error);
+bool plan_blame_step(const ListPlan *plan, size_t step, Error *error);
 
 /* choose.c */
 
 /* An object, which makes a plan's choices. */
 typedef struct Chooser Chooser;
 
-Chooser *chooser_new(Plans *plans, Plan *plan, Save *save);
+Chooser *chooser_new(ListPlans *plans, ListPlan *plan, Save *save);
 void choose_old_step(Chooser *chooser, size_t step, size_t old_step);
 bool choose_picture(Chooser *chooser, size_t step, const Picture *picture, Error *error);
 bool choose_frame(Chooser *chooser, size_t step, uint32_t frame, Error *error);
@@ -93,4 +93,4 @@ bool chooser_finish(Chooser *chooser, Error *error);
 /* carry_out.c */
 
 /* Numbers the new frames, and writes them and the lists. */
-bool plans_carry_out(const Plans *plans, Save *save, Error *error);
+bool plans_carry_out(const ListPlans *plans, Save *save, Error *error);

@@ -22,7 +22,8 @@ Answer find_reel_sequence(Tree *tree, const Node *entry, Sequence **sequence, Er
 
 static int compare_sides(const void *one, const void *other)
 {
-    return ((const Animation *)one)->folder.key.side - ((const Animation *)other)->folder.key.side;
+    return ((const ReelAnimation *)one)->folder.key.side -
+           ((const ReelAnimation *)other)->folder.key.side;
 }
 
 /* `action` goes in front of the names, unless it is NULL. */
@@ -40,11 +41,11 @@ static bool add_sides(Tree *tree, Reel *reel, const Listing *listing, const char
             continue;
         Name name = action ? name_format("%s/%s", action, entry->name) : entry->name;
         APPEND(reel, reel->animations, reel->count) =
-            (Animation){name, entry->node, object_adopt(reel, sequence)};
+            (ReelAnimation){name, entry->node, object_adopt(reel, sequence)};
         reel->step_count += sequence->step_count;
     }
     if (reel->count > first)
-        qsort(&reel->animations[first], reel->count - first, sizeof(Animation), compare_sides);
+        qsort(&reel->animations[first], reel->count - first, sizeof(ReelAnimation), compare_sides);
     return true;
 }
 

@@ -9,11 +9,11 @@ typedef struct {
     const char *name; /* "sw" in an action's reel, and "walk/sw" in a body's */
     Node folder;
     const Sequence *sequence;
-} Animation;
+} ReelAnimation;
 
 /* An object. */
 typedef struct {
-    Animation *animations; /* at least one */
+    ReelAnimation *animations; /* at least one */
     size_t count, step_count;
     Rect canvas;
     const Palette *palette; /* the first that an indexed picture could have, or NULL */

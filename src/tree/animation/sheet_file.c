@@ -104,7 +104,7 @@ static Picture *picture_of_row(void *context, size_t step, Error *error)
 }
 
 /* A row ends with its last cell that is drawn in, or whose step was blank all along. */
-static bool count_steps(Tree *tree, Row row, const Animation *animation, size_t *count,
+static bool count_steps(Tree *tree, Row row, const ReelAnimation *animation, size_t *count,
                         Error *error)
 {
     const Sequence *sequence = animation->sequence;
@@ -145,7 +145,7 @@ static bool save_sheet(Tree *tree, const Node *node, Save *save, Error *error)
                           .count = reel->count};
     Rect cell = {-(sheet.side / 2), -(sheet.side / 2), sheet.side, sheet.side};
     for (size_t i = 0; i < reel->count; i++) {
-        const Animation *animation = &reel->animations[i];
+        const ReelAnimation *animation = &reel->animations[i];
         rows[i] = (Row){&sheet, i};
         lists.lists[i] =
             (PictureList){animation->folder, animation->name, .picture = picture_of_row,
