@@ -11,7 +11,6 @@
 /* Deflate cannot do better than this. */
 #define BEST_RATIO 1032
 #define USUAL_LEVEL 6
-#define SAMPLE_SIZE ((size_t)16384)
 #define TOLERATED_PERCENT 2
 
 /* Leaves the totals and the message in `state`. */
@@ -96,9 +95,9 @@ void deflate_append(Blob *out, Bytes plain, int level)
     out->size = start + size;
 }
 
-static void append_with_libdeflate(Blob *out, Bytes plain)
+static void append_with_libdeflate(Blob *out, Bytes plain, int level)
 {
-    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(USUAL_LEVEL);
+    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(level);
     if (!deflater)
         abort();
     size_t start = out->size, room = libdeflate_zlib_compress_bound(deflater, plain.size);
@@ -107,23 +106,38 @@ static void append_with_libdeflate(Blob *out, Bytes plain)
     libdeflate_free_compressor(deflater);
 }
 
-/* libdeflate mostly matches zlib's size, but is up to an eighth worse on little or very repetitive
- * input, and on short runs of few colours. So both are tried on a sample from the middle. */
-static bool suits_libdeflate(Bytes plain)
+/* A level of libdeflate, and how much input it needs to be worth trying on samples. */
+typedef struct {
+    int level;
+    size_t least_input, sample_size, sample_count;
+} QuickLevel;
+
+/* The fastest level misses matches that lie far back, so its samples span a whole window. */
+static const QuickLevel quick_levels[] = {{1, MEBIBYTE, 40960, 3}, {USUAL_LEVEL, 32768, 16384, 1}};
+
+/* libdeflate mostly matches zlib's size, but is up to a third worse on little or very repetitive
+ * input, and on short runs of few colours. So both are tried on evenly spread samples. */
+static bool suits(const QuickLevel *way, Bytes plain)
 {
-    if (plain.size < 2 * SAMPLE_SIZE)
+    if (plain.size < way->least_input)
         return false;
-    Bytes sample = {plain.data + (plain.size - SAMPLE_SIZE) / 2, SAMPLE_SIZE};
     SCOPED Blob *quick = blob_new(), *usual = blob_new();
-    append_with_libdeflate(quick, sample);
-    deflate_append(usual, sample, USUAL_LEVEL);
+    for (size_t i = 0; i < way->sample_count; i++) {
+        size_t start = (plain.size - way->sample_size) / (2 * way->sample_count) * (2 * i + 1);
+        Bytes sample = {plain.data + start, way->sample_size};
+        append_with_libdeflate(quick, sample, way->level);
+        deflate_append(usual, sample, USUAL_LEVEL);
+    }
     return quick->size * 100 <= usual->size * (100 + TOLERATED_PERCENT);
 }
 
 void deflate_append_quickly(Blob *out, Bytes plain)
 {
-    if (suits_libdeflate(plain))
-        append_with_libdeflate(out, plain);
-    else
-        deflate_append(out, plain, USUAL_LEVEL);
+    for (const QuickLevel *way = quick_levels; way < quick_levels + COUNT_OF(quick_levels); way++) {
+        if (suits(way, plain)) {
+            append_with_libdeflate(out, plain, way->level);
+            return;
+        }
+    }
+    deflate_append(out, plain, USUAL_LEVEL);
 }

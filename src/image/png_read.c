@@ -51,6 +51,30 @@ static Blob *without_metadata(Bytes bytes)
     return bare;
 }
 
+static void unpack_row(const uint8_t *row, unsigned depth, uint8_t *indices, size_t width)
+{
+    if (depth == 8) {
+        memcpy(indices, row, width);
+        return;
+    }
+    for (size_t x = 0, bit = 0; x < width; x++, bit += depth)
+        indices[x] =
+            (uint8_t)((unsigned)row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1));
+}
+
+/* False if an index lies past the table's end. */
+static bool colour_indices(Picture *picture)
+{
+    const uint8_t *restrict indices = picture->indices;
+    Colour *restrict colours = picture->colours;
+    uint8_t highest = 0;
+    for (size_t at = 0, area = rect_area(picture->box); at < area; at++) {
+        colours[at] = picture->table[indices[at]];
+        highest = MAX(highest, indices[at]);
+    }
+    return highest < picture->table_count;
+}
+
 static int read_indexed(spng_ctx *context, unsigned depth, Picture *picture)
 {
     struct spng_plte table;
@@ -70,17 +94,9 @@ static int read_indexed(spng_ctx *context, unsigned depth, Picture *picture)
     if ((result = spng_decode_image(context, packed, size, SPNG_FMT_PNG, 0)))
         return result;
     size_t width = (size_t)picture->box.width, height = (size_t)picture->box.height;
-    for (size_t y = 0, at = 0; y < height; y++) {
-        const uint8_t *row = packed + y * (size / height);
-        for (size_t bit = 0; bit < width * depth; bit += depth, at++) {
-            unsigned index = (unsigned)row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1);
-            if (index >= table.n_entries)
-                return SPNG_EPLTE_IDX;
-            picture->indices[at] = (uint8_t)index;
-            picture->colours[at] = picture->table[index];
-        }
-    }
-    return 0;
+    for (size_t y = 0; y < height; y++)
+        unpack_row(packed + y * (size / height), depth, picture->indices + y * width, width);
+    return colour_indices(picture) ? 0 : SPNG_EPLTE_IDX;
 }
 
 static Picture *fail_as_damaged(int result, Error *error)

@@ -138,6 +138,14 @@ void announce(Mount *mount, const Inode *inode)
     mount->next_announcing = MIN(mount->next_announcing, clock_steady() + DELAY);
 }
 
+void announce_withdraw(Mount *mount, const Inode *inode)
+{
+    if (!mount->announcer)
+        return;
+    SCOPED const Inode *waiting = map_get(mount->announcer->waiting, inode->id);
+    map_put(mount->announcer->waiting, inode->id, NULL);
+}
+
 static void send_path(const Announcer *announcer, const Inode *inode)
 {
     SCOPED char *below = inode->parent ? inode_path(inode->parent, inode->name) : text_format(".");

@@ -17,4 +17,6 @@ void name_was_missed(Mount *mount, const Inode *folder, const char *name);
 /* A file has changed or appeared, or a folder's listing has. Starts the timer for the next
  * function. */
 void announce(Mount *mount, const Inode *inode);
+/* For a file that a program has saved since, which has raised events of its own. */
+void announce_withdraw(Mount *mount, const Inode *inode);
 void announce_waiting(Mount *mount);

@@ -13,6 +13,8 @@
  * while files come and go. */
 #define DOTS 2
 #define FIRST_OWN_OFFSET ((off_t)1 << 30)
+/* A program that has moved a file away asks for its name several times before it writes it anew. */
+#define HIDDEN_MISS_LIFETIME (20 * MILLISECOND)
 
 Inode *folder_for(fuse_req_t request, fuse_ino_t id)
 {
@@ -23,7 +25,18 @@ Inode *folder_for(fuse_req_t request, fuse_ino_t id)
     return NULL;
 }
 
-/* Misses are not cached: a script may ask for an .error.txt just before and just after a save. */
+/* Most misses must not be cached: a script may ask for an .error.txt just before and just after a
+ * save. But a hidden name comes back only through the kernel or at a known time. */
+static void reply_with_miss(fuse_req_t request, const Inode *known, int code)
+{
+    if (known && is_hidden(known) &&
+        known->activity->hidden_until - clock_steady() > 2 * HIDDEN_MISS_LIFETIME)
+        fuse_reply_entry(request, &(struct fuse_entry_param){
+                                      .entry_timeout = (double)HIDDEN_MISS_LIFETIME / SECOND});
+    else
+        fuse_reply_err(request, code);
+}
+
 void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
     Mount *mount = mount_of(request);
@@ -36,7 +49,7 @@ void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
         code = inode_find(mount, folder, name, &inode);
     if (code) {
         name_was_missed(mount, folder, name);
-        fuse_reply_err(request, code);
+        reply_with_miss(request, inode_child(mount, folder, name), code);
         return;
     }
     struct fuse_entry_param entry = entry_of(mount, inode);

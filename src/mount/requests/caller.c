@@ -3,6 +3,7 @@
 #include "creaturefs/base/text.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -44,6 +45,11 @@ pid_t caller_thread_group(pid_t thread)
 {
     if (!thread)
         return UNSEEN_CALLER;
+    /* Most callers are their group's first thread. The signal 0 only asks, and is quicker than
+     * /proc.
+     */
+    if (tgkill(thread, thread, 0) == 0)
+        return thread;
     char text[512];
     read_proc(thread, "status", text, sizeof text);
     const char *line = strstr(text, "\nTgid:");

@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/hash.h"
 #include "creaturefs/base/log.h"
+#include "mount/inodes/announcer.h"
 #include "mount/inodes/kernel_cache.h"
 #include "mount/inodes/scratch.h"
 #include "mount/saving/refresh.h"
@@ -96,6 +97,7 @@ void target_accept(Mount *mount, const Target *target, Inode *inode)
     draft->differs = false;
     draft->promised = 0;
     scratch_forget(inode);
+    announce_withdraw(mount, inode);
     inode->node = target->node;
     inode->pinned = true;
     inode_apply(mount, inode, EVENT_SAVE_ACCEPTED);
