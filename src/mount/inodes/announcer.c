@@ -142,8 +142,9 @@ void announce_withdraw(Mount *mount, const Inode *inode)
 {
     if (!mount->announcer)
         return;
-    SCOPED const Inode *waiting = map_get(mount->announcer->waiting, inode->id);
+    const Inode *waiting = map_get(mount->announcer->waiting, inode->id);
     map_put(mount->announcer->waiting, inode->id, NULL);
+    drop(waiting);
 }
 
 static void send_path(const Announcer *announcer, const Inode *inode)
