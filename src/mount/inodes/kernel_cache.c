@@ -2,7 +2,8 @@
 
 #include "mount/inodes/announcer.h"
 
-#define PRUNED_AT_ONCE 1024
+/* Each batch wakes a third thread, which costs a walk more than the forgetting itself. */
+#define PRUNED_AT_ONCE 16384
 
 /* Invalidating an inode waits for no request, so the main thread may do it. */
 void kernel_drop_attributes(Mount *mount, const Inode *inode)
