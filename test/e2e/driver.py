@@ -1,6 +1,8 @@
 """Runs creaturefs and other programs as a user would, each with a time-out."""
+import contextlib
 import os
 import select
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -88,6 +90,17 @@ class Mount:
         output = self.output.read_text(errors="replace")
         assert_no_sanitizer_report(output)
         assert status in (None, self.daemon.returncode), f"exit {self.daemon.returncode}: {output}"
+
+    @contextlib.contextmanager
+    def traced(self, *options):
+        """Has strace attached to the daemon while it lasts."""
+        tracer = subprocess.Popen(["strace", *options, "-p", str(self.daemon.pid)], stderr=subprocess.PIPE)
+        try:
+            assert b"attached" in tracer.stderr.readline()
+            yield
+        finally:
+            tracer.send_signal(signal.SIGINT)
+            tracer.communicate(timeout=TIMEOUT)
 
     def kill(self):
         self.daemon.kill()

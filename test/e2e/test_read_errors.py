@@ -3,14 +3,12 @@ import contextlib
 import io
 import os
 import shutil
-import signal
 import stat
-import subprocess
 
 import pytest
 from PIL import Image
 
-from driver import TIMEOUT, content, pixels, repaint, run, snapshot
+from driver import content, pixels, repaint, run, snapshot
 from heroes2_files import BRUTE_FRAME
 from test_faults import every_call
 
@@ -30,14 +28,8 @@ APPENDED = {
 def traced(served, log, failing=None):
     """Logs the daemon's reads, and fails the one that `failing` names."""
     injection = ["-e", f"inject={failing}:error=EIO"] if failing else []
-    command = ["strace", "-o", log, "-e", f"trace={READS}", *injection, "-p", str(served.daemon.pid)]
-    tracer = subprocess.Popen(command, stderr=subprocess.PIPE)
-    try:
-        assert b"attached" in tracer.stderr.readline()
+    with served.traced("-o", log, "-e", f"trace={READS}", *injection):
         yield
-    finally:
-        tracer.send_signal(signal.SIGINT)
-        tracer.communicate(timeout=TIMEOUT)
     assert not failing or "(INJECTED)" in log.read_text(), f"{failing} was never reached"
 
 

@@ -1,17 +1,14 @@
 """When a draft is committed, what is shown afterwards, and scratch files."""
-import contextlib
 import errno
 import mmap
 import os
 import shutil
-import signal
-import subprocess
 import sys
 import time
 
 import pytest
 
-from driver import TIMEOUT, content, kept, names, pixels, repaint, run, sh, snapshot, wait_until
+from driver import content, kept, names, pixels, repaint, run, sh, snapshot, wait_until
 from heroes2_files import (
     BRUTE_FRAME,
     a_coloured_place,
@@ -308,18 +305,9 @@ def test_what_is_being_written_when_the_mount_ends_is_kept(game, mount):
     assert snapshot(game) == before and kept(game) == [b"step-time=1\n"]
 
 
-@contextlib.contextmanager
 def unreadable(served):
     """While it lasts, each of the daemon's reads of a game file fails."""
-    fault = ["-e", "trace=pread64", "-e", "inject=pread64:error=EIO"]
-    command = ["strace", "-o", os.devnull, *fault, "-p", str(served.daemon.pid)]
-    tracer = subprocess.Popen(command, stderr=subprocess.PIPE)
-    try:
-        assert b"attached" in tracer.stderr.readline()
-        yield
-    finally:
-        tracer.send_signal(signal.SIGINT)
-        tracer.communicate(timeout=TIMEOUT)
+    return served.traced("-o", os.devnull, "-e", "trace=pread64", "-e", "inject=pread64:error=EIO")
 
 
 @pytest.mark.parametrize(

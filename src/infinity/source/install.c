@@ -21,17 +21,19 @@ static const struct {
     {IN_USER, "portraits"},    {IN_USER, "characters"},
 };
 
+bool install_check_is_file(const char *path, Error *error)
+{
+    FileFacts facts;
+    return file_examine(path, &facts, error) &&
+           (facts.is_file || FAIL(error, ENOENT, "%s: not a file", path));
+}
+
 char *install_find_key(const char *folder, Error *error)
 {
     SCOPED char *path = folder_find(folder, "chitin.key", error);
     if (!path && !is_unreadable(error))
         path = folder_find(folder, "mod.key", error);
-    FileFacts facts;
-    if (!path || !file_examine(path, &facts, error))
-        return NULL;
-    if (!facts.is_file)
-        return FAIL_NULL(error, ENOENT, "%s: not a file", path);
-    return hold(path);
+    return path && install_check_is_file(path, error) ? hold(path) : NULL;
 }
 
 char *install_find_folder(const char *parent, const char *name, Error *error)

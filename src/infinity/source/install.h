@@ -26,3 +26,5 @@ char *install_find_folder(const char *parent, const char *name, Error *error);
 char *install_language_folder(const char *game, Error *error);
 /* The text of a settings file. */
 char *install_read_settings(const char *folder, const char *name, Error *error);
+/* Anything else that has the name counts as absent. */
+bool install_check_is_file(const char *path, Error *error);

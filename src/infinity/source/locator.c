@@ -142,12 +142,7 @@ Locator *locator_new(Source *source, Error *error)
 static char *find_file(Locator *locator, const char *base, const char *relative, Error *error)
 {
     SCOPED char *path = descend(locator, base, relative, error);
-    FileFacts facts;
-    if (!path || !file_examine(path, &facts, error))
-        return NULL;
-    if (!facts.is_file)
-        return FAIL_NULL(error, ENOENT, "%s: not a file", path);
-    return hold(path);
+    return path && install_check_is_file(path, error) ? hold(path) : NULL;
 }
 
 char *locator_find(Locator *locator, Bytes stored_path, Error *error)
