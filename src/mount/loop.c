@@ -150,6 +150,15 @@ static bool wind_up(Mount *mount, Error *error)
     return repacked && !mount->trouble.code;
 }
 
+/* Unmounting closes the descriptor that the notifier writes to. Its writes fail at once when the
+ * mount has gone, so the limit matters only if serving ended for another cause. */
+static void let_notifier_finish(Mount *mount)
+{
+    int64_t deadline = clock_steady() + SECOND;
+    while (!notifier_is_idle(mount->notifier) && clock_steady() < deadline)
+        usleep(1000);
+}
+
 static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)
 {
     if (options->when_mounted)
@@ -165,6 +174,7 @@ static bool run_mounted(Mount *mount, const MountOptions *options, Error *error)
     inodes_start(mount);
     announcer_start(mount, options->point);
     serve(mount, signals);
+    let_notifier_finish(mount);
     /* With the mount gone, nothing that winding up tells the kernel can block. */
     fuse_session_unmount(mount->session);
     bool repacked = wind_up(mount, error);
