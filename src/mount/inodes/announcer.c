@@ -8,8 +8,10 @@
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define RECENT_FOLDERS 64
@@ -36,28 +38,37 @@ typedef struct {
     char path[PIPE_BUF - sizeof(uint16_t)];
 } Announcement;
 
-/* Gives the calling thread a table of descriptors of its own, with only one in it. This does not
- * use close_range, which older kernels lack and Valgrind cannot follow. */
-static bool keep_only_descriptor(int kept)
+/* What the thread is lent until it posts `is_taken`. */
+typedef struct {
+    int pipe;
+    const Strings *descriptors; /* all that the process has open */
+    sem_t is_taken;
+} ThreadStart;
+
+/* Gives the calling thread a table of descriptors of its own, with only the pipe in it. Older
+ * kernels lack close_range, and ThreadSanitizer would take a close() for one in the shared table.
+ */
+static bool keep_only_pipe(const ThreadStart *start)
 {
-    Error error;
     if (unshare(CLONE_FILES) != 0)
         return false;
-    SCOPED Strings *open = folder_names("/proc/thread-self/fd", &error);
-    for (size_t i = 0; open && i < open->count; i++) {
+    for (size_t i = 0; i < start->descriptors->count; i++) {
         long long descriptor;
-        if (text_to_integer(open->items[i], &descriptor) && descriptor != kept)
-            close((int)descriptor);
+        if (text_to_integer(start->descriptors->items[i], &descriptor) && descriptor != start->pipe)
+            syscall(SYS_close, (int)descriptor);
     }
-    return open && open->count;
+    return true;
 }
 
 /* The thread, which shares nothing but the pipe. */
 static void *touch_paths(void *argument)
 {
-    int pipe = (int)(intptr_t)argument;
+    ThreadStart *start = argument;
+    int pipe = start->pipe;
     /* It must not hold /dev/fuse open. After a kill it would wait for good for our own answer. */
-    if (!keep_only_descriptor(pipe))
+    bool is_apart = keep_only_pipe(start);
+    sem_post(&start->is_taken);
+    if (!is_apart)
         return NULL;
     Announcement message;
     while (read(pipe, &message.size, sizeof message.size) > 0 &&
@@ -78,6 +89,23 @@ static void drop_waiting(void *object)
     drop(announcer->waiting);
 }
 
+static bool start_thread(int pipe)
+{
+    Error no_proc;
+    SCOPED Strings *descriptors = folder_names("/proc/self/fd", &no_proc);
+    if (!descriptors || !descriptors->count)
+        return false;
+    ThreadStart start = {.pipe = pipe, .descriptors = descriptors};
+    sem_init(&start.is_taken, 0, 0);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, touch_paths, &start) != 0)
+        return false;
+    pthread_detach(thread);
+    while (sem_wait(&start.is_taken) != 0)
+        continue; /* A signal came. */
+    return true;
+}
+
 void announcer_start(Mount *mount, const char *point)
 {
     int ends[2];
@@ -86,11 +114,8 @@ void announcer_start(Mount *mount, const char *point)
     /* What does not fit is dropped, since the thread may be waiting for us. */
     fcntl(ends[1], F_SETFL, O_NONBLOCK);
     fcntl(ends[1], F_SETPIPE_SZ, (int)MEBIBYTE);
-    pthread_t thread;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the thread outlives all that it could point to */
-    if (pthread_create(&thread, NULL, touch_paths, (void *)(intptr_t)ends[0]) != 0)
+    if (!start_thread(ends[0]))
         return;
-    pthread_detach(thread);
     Announcer *announcer = mount->announcer = object_adopt(mount, NEW(Announcer));
     *announcer = (Announcer){point, ends[1], .waiting = map_new()};
     object_on_destroy(announcer, drop_waiting);
