@@ -64,6 +64,27 @@ void blob_append(Blob *blob, const void *data, size_t size)
         memcpy(blob_extend(blob, size), data, size);
 }
 
+void blob_append_text(Blob *blob, const char *text)
+{
+    blob_append(blob, text, strlen(text));
+}
+
+void blob_decimal(Blob *blob, long long value, size_t width)
+{
+    char digits[sizeof "-9223372036854775808"];
+    size_t first = sizeof digits;
+    unsigned long long rest = value < 0 ? -(unsigned long long)value : (unsigned long long)value;
+    do
+        digits[--first] = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (value < 0)
+        digits[--first] = '-';
+    size_t length = sizeof digits - first, padding = width - MIN(width, length);
+    uint8_t *out = blob_extend(blob, padding + length);
+    memset(out, ' ', padding);
+    memcpy(out + padding, digits + first, length);
+}
+
 void blob_vprintf(Blob *blob, const char *format, va_list arguments)
 {
     va_list again;

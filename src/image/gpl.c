@@ -12,12 +12,16 @@
 static void write_entry(Blob *text, const Swatch *swatch, size_t index)
 {
     Colour shown = swatch->colour, stored = swatch->stored;
-    blob_printf(text, "%3u %3u %3u\tIndex %zu", shown.r, shown.g, shown.b, index);
+    blob_decimal(text, shown.r, 3);
+    blob_decimal(text, shown.g, 4);
+    blob_decimal(text, shown.b, 4);
+    blob_append_text(text, "\tIndex ");
+    blob_decimal(text, (long long)index, 0);
     if (*swatch_purpose(swatch))
         blob_printf(text, " (%s)", swatch_purpose(swatch));
     if (!same_rgb(shown, stored))
         blob_printf(text, ", " STORED_NOTE "%02X%02X%02X", stored.r, stored.g, stored.b);
-    blob_printf(text, "\n");
+    blob_u8(text, '\n');
 }
 
 Blob *gpl_write(const Palette *palette, const char *title)

@@ -8,6 +8,7 @@
 #define CHUNK_OVERHEAD 12
 #define ADLER_MODULUS 65521
 #define LONGEST_MATCH 258
+#define LONGEST_MATCH_BITS 13
 
 typedef struct {
     uint8_t *out; /* NULL when only counting */
@@ -65,6 +66,12 @@ static void put_zeros(Emitter *emitter, size_t count, bool is_last)
         emitter->adler = (uLong)((high + low * count) % ADLER_MODULUS << 16 | low);
     }
     put_bits(emitter, 2U | is_last, 3);
+    /* Eight of the longest matches fill whole bytes, so they can be counted without being made. */
+    if (count && !emitter->out) {
+        size_t eights = (count - 1) / (8 * LONGEST_MATCH);
+        emitter->size += eights * LONGEST_MATCH_BITS;
+        count -= eights * 8 * LONGEST_MATCH;
+    }
     for (size_t done = 0; done < count;) {
         unsigned length =
             done && count - done >= 3 ? (unsigned)MIN(count - done, LONGEST_MATCH) : 1;

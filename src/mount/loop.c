@@ -58,12 +58,16 @@ static void run_timers(Mount *mount)
         announce_waiting(mount);
 }
 
+static bool is_worth_staying_awake(const Mount *mount, int64_t now, int64_t last_work)
+{
+    return now - last_work <= SPINNING_TIME || look_ahead_expects_request(mount, now);
+}
+
 /* Serves requests while they keep coming. Returns false once the mount has gone. */
-static bool serve_requests(Mount *mount, struct fuse_buf *buffer, int64_t spinning_time)
+static bool serve_requests(Mount *mount, struct fuse_buf *buffer, bool has_spare_core)
 {
     int64_t began = clock_steady(), last = began;
-    for (int64_t now = began; now - began < LONGEST_RUN && now - last <= spinning_time;
-         now = clock_steady()) {
+    for (int64_t now = began; now - began < LONGEST_RUN; now = clock_steady()) {
         int result = fuse_session_receive_buf(mount->session, buffer);
         if (result > 0) {
             fuse_session_process_buf(mount->session, buffer);
@@ -73,7 +77,9 @@ static bool serve_requests(Mount *mount, struct fuse_buf *buffer, int64_t spinni
             return false;
         } else if (drawing_pool_load(mount->drawing_pool)) {
             break; /* The threads that draw need the cores. */
-        } else if (spinning_time && look_ahead_step(mount)) {
+        } else if (!has_spare_core || !is_worth_staying_awake(mount, now, last)) {
+            break;
+        } else if (look_ahead_step(mount)) {
             last = clock_steady();
         } else {
             sched_yield();
@@ -114,8 +120,7 @@ static void serve(Mount *mount, int signals)
             mount->look_at_disk = MIN(mount->look_at_disk, clock_steady() + SETTLING_TIME);
         if (waits[DRAWINGS].revents)
             opens_resume(mount);
-        if (waits[REQUESTS].revents &&
-            !serve_requests(mount, &buffer, has_spare_core ? SPINNING_TIME : 0))
+        if (waits[REQUESTS].revents && !serve_requests(mount, &buffer, has_spare_core))
             break;
         run_timers(mount);
     }

@@ -38,8 +38,9 @@ static void print_frames(const Sequence *sequence, Blob *value)
 {
     for (size_t i = 0; i < sequence->step_count; i++) {
         const Step *step = &sequence->steps[i];
-        blob_printf(value, i ? ",%lld" : "%lld",
-                    step->cel_count ? (long long)sequence->cels[step->first_cel].frame : -1);
+        long long frame = step->cel_count ? (long long)sequence->cels[step->first_cel].frame : -1;
+        blob_append_text(value, i ? "," : "");
+        blob_decimal(value, frame, 0);
     }
 }
 

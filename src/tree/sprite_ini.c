@@ -34,9 +34,12 @@ static void print_cycles(const Sprite *sprite, Blob *text)
 {
     for (size_t number = 0; number < sprite->cycle_count; number++) {
         const FrameList *cycle = &sprite->cycles[number];
-        blob_printf(text, "%zu=", number);
-        for (size_t i = 0; i < cycle->count; i++)
-            blob_printf(text, i ? ",%u" : "%u", cycle->frames[i]);
+        blob_decimal(text, (long long)number, 0);
+        blob_u8(text, '=');
+        for (size_t i = 0; i < cycle->count; i++) {
+            blob_append_text(text, i ? "," : "");
+            blob_decimal(text, cycle->frames[i], 0);
+        }
         blob_u8(text, '\n');
     }
 }

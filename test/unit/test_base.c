@@ -11,6 +11,7 @@
 #include "creaturefs/base/text.h"
 #include "creaturefs/base/transaction.h"
 
+#include <limits.h>
 #include <unistd.h>
 
 static void a_reader_fails_for_good_and_says_where(void **state)
@@ -25,6 +26,20 @@ static void a_reader_fails_for_good_and_says_where(void **state)
     assert_string_equal(error.text, "offset 2: the count runs past the end (3 bytes)");
     reader = reader_at(bytes_of_text("abc"), 0);
     assert_false(reader_holds(&reader, UINT64_MAX / 2 + 1, 2));
+}
+
+static void decimals_are_those_of_printf(void **state)
+{
+    (void)state;
+    static const long long values[] = {0, 7, -1, 10, 99, 255, -1000, 65535, LLONG_MAX, LLONG_MIN};
+    SCOPED Blob *ours = blob_new(), *wanted = blob_new();
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        for (int width = 0; width < 24; width++) {
+            blob_decimal(ours, values[i], (size_t)width);
+            blob_printf(wanted, "%*lld", width, values[i]);
+        }
+    }
+    assert_string_equal(blob_text(ours), blob_text(wanted));
 }
 
 static void a_map_agrees_with_an_array(void **state)
@@ -324,6 +339,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reader_fails_for_good_and_says_where),
+        cmocka_unit_test(decimals_are_those_of_printf),
         cmocka_unit_test(a_map_agrees_with_an_array),
         cmocka_unit_test(the_cache_drops_what_was_used_longest_ago),
         cmocka_unit_test(the_cache_keeps_a_pinned_type_whatever_its_bound),

@@ -36,6 +36,9 @@ uint8_t *blob_extend(Blob *blob, size_t size);
 /* Cuts, or pads with zeros. */
 void blob_resize(Blob *blob, size_t size);
 void blob_append(Blob *blob, const void *data, size_t size);
+void blob_append_text(Blob *blob, const char *text);
+/* Like "%*lld" and much faster, for the files that are printed only to learn their size. */
+void blob_decimal(Blob *blob, long long value, size_t width);
 void blob_printf(Blob *blob, const char *format, ...) PRINTF_LIKE(2);
 void blob_vprintf(Blob *blob, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));

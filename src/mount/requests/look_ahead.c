@@ -5,12 +5,14 @@
 /* So many listings, each so soon after the last, are taken for a walk. */
 #define WALK_LENGTH 3
 #define WALK_PAUSE (50 * MILLISECOND)
+/* A program needs a few microseconds for each entry that it was given. */
+#define TIME_FOR_LISTING MILLISECOND
 /* How many subfolders, and how many later folders beside a listed one, are got ready. */
 #define SUBFOLDERS_AHEAD 32
 #define SIBLINGS_AHEAD 2
 #define MOST_WAITING 256
 /* A request waits for the step that is running, and a guess may be wrong. */
-#define ENTRIES_PER_STEP 8
+#define ENTRIES_PER_STEP 4
 #define MOST_ENTRIES 2048
 #define LARGEST_FILE (256 * 1024)
 
@@ -65,6 +67,16 @@ void look_ahead_after_listing(Mount *mount, const Inode *folder)
             wait_in_line(ahead, child);
 }
 
+static bool is_walking(const LookAhead *ahead, int64_t now, int64_t longest_pause)
+{
+    return ahead->walk_length >= WALK_LENGTH && now - ahead->last_listing <= longest_pause;
+}
+
+bool look_ahead_expects_request(const Mount *mount, int64_t now)
+{
+    return is_walking(mount->look_ahead, now, TIME_FOR_LISTING);
+}
+
 /* Returns whether entries are left. What fails here fails again when the kernel asks for it. */
 static bool prepare_entries(Mount *mount, Inode *folder, size_t *done)
 {
@@ -94,13 +106,24 @@ static const Inode *file_after(const Inode *file)
     return next;
 }
 
+/* A walk enters each folder that it comes to, and goes on behind a folder that it has finished. */
+static const Inode *file_after_in_walk(const Inode *file)
+{
+    const Inode *done = file;
+    while (!done->previous && done->parent)
+        done = done->parent;
+    const Inode *next = done->standing == ATTACHED ? done->previous : NULL;
+    return next && type_of(next) == NODE_FILE ? next : NULL;
+}
+
 void look_ahead_after_opening(Mount *mount, const Inode *file)
 {
     LookAhead *ahead = mount->look_ahead;
-    bool is_walking =
-        ahead->walk_length >= WALK_LENGTH && clock_steady() - ahead->last_listing <= WALK_PAUSE;
-    bool is_in_order = is_walking || file->id == ahead->expected_file;
-    const Inode *next = file->standing == ATTACHED ? file_after(file) : NULL;
+    bool is_in_walk = is_walking(ahead, clock_steady(), WALK_PAUSE);
+    bool is_in_order = is_in_walk || file->id == ahead->expected_file;
+    const Inode *next = NULL;
+    if (file->standing == ATTACHED)
+        next = is_in_walk ? file_after_in_walk(file) : file_after(file);
     ahead->expected_file = next ? next->id : 0;
     ahead->file_to_load = is_in_order ? ahead->expected_file : 0;
 }
