@@ -72,6 +72,7 @@ static bool serve_requests(Mount *mount, struct fuse_buf *buffer, bool has_spare
         if (result > 0) {
             fuse_session_process_buf(mount->session, buffer);
             kernel_prune_names(mount);
+            announce_wait_for_pause(mount);
             last = clock_steady();
         } else if (result != -EAGAIN && result != -EINTR) {
             return false;

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from driver import PROGRAM, TIMEOUT, mount_points, names, repaint, run, sh, snapshot, wait_until
+from driver import PROGRAM, TIMEOUT, content, mount_points, names, repaint, run, sh, snapshot, wait_until
 from heroes2_files import BRUTE_FRAME, a_coloured_place, archive_of, brute_frames, set_keys, step_time
 
 INI = "tusk-brute/frm.ini"
@@ -178,6 +178,28 @@ def test_only_folders_that_were_looked_at_are_told(game, mount):
         repaint(served / "_sprites/BRUTE.ICN/001.png", {a_coloured_place(brute_frames(game)[1]): 200})
         served.sync()
         assert "000.png" in hear_window("000.png") and "folder.png" not in hear_unseen(patience=0.5)
+
+
+STEPS = {"read": lambda served: content(served / INI), "sync": lambda served: served.sync()}
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_a_window_is_told_only_in_a_pause_so_that_a_script_can_unmount(game, mount, step):
+    served = mount(game)
+    set_keys(served / INI, step_time=5)
+    names(served / "tusk-brute")
+    with watching(served / "tusk-brute") as hear:
+        times, heard = [time.monotonic()], set()
+        run("undo", served.point)
+        while not heard and times[-1] < times[0] + 1:
+            times.append(time.monotonic())
+            STEPS[step](served)
+            time.sleep(0.01)
+            heard = hear(patience=0)
+        assert heard or hear("frm.ini")
+        times.append(time.monotonic())
+    # A slow machine only makes the pauses longer.
+    assert max(later - earlier for earlier, later in zip(times, times[2:])) >= 0.2
 
 
 def test_export_to_a_drive_without_symlinks(game, tmp_path):

@@ -15,9 +15,11 @@
 #include <unistd.h>
 
 #define RECENT_FOLDERS 64
-/* Gathers the changes of one save. A script that unmounts right after it is gone by then, and does
- * not find the mount in use by us. */
-#define DELAY (250 * MILLISECOND)
+/* The mount cannot be unmounted while we touch it. So we wait for a pause this long, and a script
+ * that unmounts after its last step is gone by then. */
+#define PAUSE (250 * MILLISECOND)
+/* A program that only reads, and never stops, keeps the changes back no longer than this. */
+#define LONGEST_WAIT (3 * SECOND)
 
 /* The ids of folders, the latest first. */
 typedef struct {
@@ -30,6 +32,7 @@ struct Announcer {
     int to_thread;        /* a pipe */
     Recent listed, shown; /* apart, so that a script's walk does not push a window's folder out */
     Map *waiting;         /* held inodes, by id */
+    int64_t deadline;     /* for those */
 };
 
 /* A pipe keeps a write of this size whole. */
@@ -150,17 +153,36 @@ void name_was_missed(Mount *mount, const Inode *folder, const char *name)
         remember(&mount->announcer->shown, folder);
 }
 
+static bool is_waiting(const Mount *mount)
+{
+    return mount->announcer && map_count(mount->announcer->waiting);
+}
+
+void announce_wait_for_pause(Mount *mount)
+{
+    if (is_waiting(mount))
+        mount->next_announcing = MIN(clock_steady() + PAUSE, mount->announcer->deadline);
+}
+
+void announce_wait_anew(Mount *mount)
+{
+    if (is_waiting(mount))
+        mount->announcer->deadline = clock_steady() + LONGEST_WAIT;
+    announce_wait_for_pause(mount);
+}
+
 void announce(Mount *mount, const Inode *inode)
 {
     Announcer *announcer = mount->announcer;
-    if (!announcer || map_get(announcer->waiting, inode->id))
+    if (!announcer)
         return;
     const Inode *folder = type_of(inode) == NODE_FOLDER ? inode : inode->parent;
     if (place_of(&announcer->listed, folder) == RECENT_FOLDERS &&
         place_of(&announcer->shown, folder) == RECENT_FOLDERS)
         return;
-    map_put(announcer->waiting, inode->id, hold(inode));
-    mount->next_announcing = MIN(mount->next_announcing, clock_steady() + DELAY);
+    if (!map_get(announcer->waiting, inode->id))
+        map_put(announcer->waiting, inode->id, hold(inode));
+    announce_wait_anew(mount);
 }
 
 void announce_withdraw(Mount *mount, const Inode *inode)

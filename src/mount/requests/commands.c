@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/log.h"
 #include "creaturefs/mount/control.h"
+#include "mount/inodes/announcer.h"
 #include "mount/inodes/scratch.h"
 #include "mount/requests/caller.h"
 #include "mount/requests/calls.h"
@@ -93,13 +94,15 @@ void on_ioctl(fuse_req_t request, fuse_ino_t id, unsigned command, void *argumen
                    output_size == sizeof(ControlPiece);
     bool is_command = command == CONTROL_REQUEST(which) && which >= CONTROL_IDENTIFY &&
                       which <= CONTROL_UNDO_ALL && output_size == sizeof(ControlReply);
+    Mount *mount = mount_of(request);
     uid_t caller = fuse_req_ctx(request)->uid;
     if (id != FUSE_ROOT_ID || (!is_call && !is_command))
         fuse_reply_err(request, ENOTTY);
-    else if (caller && caller != getuid() && caller != mount_of(request)->user)
+    else if (caller && caller != getuid() && caller != mount->user)
         fuse_reply_err(request, EPERM);
     else if (is_call)
         answer_call(request, input);
     else
         answer_command(request, which);
+    announce_wait_anew(mount);
 }
