@@ -32,12 +32,14 @@ static bool is_blank(const Picture *picture, size_t at)
 }
 
 /* It has no early exit, so that the compiler can take many pixels at once. */
-static bool is_clear_row(const Colour *colours, size_t width)
+static bool is_blank_run(const Picture *picture, size_t first, size_t count)
 {
-    uint8_t alphas = 0;
-    for (size_t x = 0; x < width; x++)
-        alphas |= colours[x].a;
-    return !alphas;
+    uint8_t marks = 0;
+    for (size_t at = first; at < first + count; at++)
+        marks |= picture->colours[at].a;
+    for (size_t at = first; picture->indices && at < first + count; at++)
+        marks |= picture->indices[at];
+    return !marks;
 }
 
 Rect picture_bounds(const Picture *picture)
@@ -45,7 +47,7 @@ Rect picture_bounds(const Picture *picture)
     Rect box = picture->box, bounds = {0};
     for (int y = box.y; y < box.y + box.height; y++) {
         size_t row = rect_index(box, box.x, y), first = 0, end = (size_t)box.width;
-        if (!picture->indices && is_clear_row(picture->colours + row, end))
+        if (is_blank_run(picture, row, end))
             continue;
         while (first < end && is_blank(picture, row + first))
             first++;

@@ -103,11 +103,12 @@ static bool is_visible(const Match *match, const Picture *picture, size_t at)
     return picture->colours[at].a;
 }
 
-static Rect drawn_bounds(const Match *match, const Picture *picture)
+/* Nothing outside `box` is visible. */
+static Rect drawn_bounds(const Match *match, const Picture *picture, Rect box)
 {
-    Rect box = picture->box, bounds = {0};
+    Rect bounds = {0};
     for (int y = box.y; y < box.y + box.height; y++) {
-        size_t row = rect_index(box, box.x, y), first = 0, end = (size_t)box.width;
+        size_t row = rect_index(picture->box, box.x, y), first = 0, end = (size_t)box.width;
         while (first < end && !is_visible(match, picture, row + first))
             first++;
         while (first < end && !is_visible(match, picture, row + end - 1))
@@ -155,14 +156,14 @@ static size_t count_differences(const Bitmap *was, const Bitmap *now)
 }
 
 /* Moving the stored values keeps even those that look alike, or cannot be seen. */
-static bool take_as_move(Match *match, const Picture *picture)
+static bool take_as_move(Match *match, const Picture *picture, Rect bounds)
 {
     Rect old = {0};
     for (size_t i = 0; i < match->part_count; i++)
         old = rect_union(old, bitmap_visible_bounds(match->parts[i].was));
     if (rect_is_empty(old))
         return false;
-    Rect drawn = drawn_bounds(match, picture);
+    Rect drawn = drawn_bounds(match, picture, bounds);
     if (!shows_the_same(match, picture, drawn, old))
         return false;
     for (size_t i = 0; (drawn.x != old.x || drawn.y != old.y) && i < match->part_count; i++) {
@@ -210,10 +211,10 @@ static void match_pixel(Match *match, Cut *cuts, Rect box, int x, int y)
     }
 }
 
-static void match_pixels(Match *match, const Picture *picture)
+static void match_pixels(Match *match, const Picture *picture, Rect bounds)
 {
     SCOPED Cut *cuts = object_new(match->part_count * sizeof *cuts);
-    Rect box = picture_bounds(picture);
+    Rect box = bounds;
     for (size_t i = 0; i < match->part_count; i++) {
         cuts[i].matcher = object_adopt(cuts, matcher_new(picture, &match->parts[i]));
         box = rect_union(box, match->parts[i].was->box);
@@ -228,6 +229,7 @@ void match_picture(Match *match, const Picture *picture, Rect served)
     for (size_t i = 0; i < match->part_count; i++)
         match->parts[i].takes_indices = gives_indices(picture, match->parts[i].was->palette);
     picture = undo_flattening(match, picture, served);
-    if (!take_as_move(match, picture))
-        match_pixels(match, picture);
+    Rect bounds = picture_bounds(picture);
+    if (!take_as_move(match, picture, bounds))
+        match_pixels(match, picture, bounds);
 }
