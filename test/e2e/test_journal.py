@@ -54,6 +54,30 @@ def test_a_damaged_journal_is_kept_and_told(game, mount):
     assert brute_frames(game) == wanted and kept(game) == [damaged]
 
 
+def test_a_block_that_a_crash_cut_short_is_no_damage(game, mount):
+    served, wanted = mount(game), brute_frames(game)
+    paint_brute(served, wanted, (1, 2, 3))
+    paint_brute(served, brute_frames(game), (4,))
+    served.kill()
+    (journal,) = game.glob(".creaturefs/journal/*")
+    journal.write_bytes(journal.read_bytes()[:-20])
+    mount(game).sync()
+    assert brute_frames(game) == wanted and not kept(game)
+
+
+def test_a_journal_that_was_put_back_during_a_batch_loses_no_save(game, mount):
+    served, wanted = mount(game), brute_frames(game)
+    paint_brute(served, wanted, (1, 2, 3))
+    (journal,) = game.glob(".creaturefs/journal/*")
+    backup = journal.read_bytes()
+    paint_brute(served, wanted, (4,))
+    journal.write_bytes(backup)
+    paint_brute(served, wanted, (5,))
+    served.kill()
+    mount(game).sync()
+    assert brute_frames(game) == wanted
+
+
 def test_a_read_only_file_is_refused_at_the_save(tmp_path, mount):
     mod = write_files(tmp_path / "mod", BAMS)
     (mod / "B.BAM").chmod(0o444)
