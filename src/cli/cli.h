@@ -54,6 +54,9 @@ typedef struct {
 
 /* Makes the words from `first` on the sources, which need not exist. */
 bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *error);
+/* For a command that makes a change. Whoever mounted a source with edits= wants it left alone, so
+ * the subject becomes that mount. */
+bool subject_follow_edits(const Arguments *arguments, Subject *subject, Error *error);
 /* The point of the mount that writes a resolved SOURCE, or NULL. */
 const char *mount_writing(const char *source);
 /* Runs one of known_jobs in the subject's mount, or else on the sources, and prints its report. */

@@ -229,5 +229,6 @@ bool command_remove(Arguments *arguments, Error *error)
     Subject subject;
     return check_words_are_sources(arguments, 1, error) &&
            find_subject_to_change(arguments, 1, &subject, error) &&
+           subject_follow_edits(arguments, &subject, error) &&
            job_run(arguments, &subject, &remove_job, &(Strings){arguments->words, 1}, error);
 }

@@ -34,7 +34,8 @@ bool command_import(Arguments *arguments, Error *error)
 {
     SCOPED char *folder = path_resolve(arguments->words[0], error);
     Subject subject;
-    if (!folder || !subject_find(arguments, 1, &subject, error))
+    if (!folder || !subject_find(arguments, 1, &subject, error) ||
+        !subject_follow_edits(arguments, &subject, error))
         return false;
     if (subject.point && path_is_within(folder, subject.point))
         return FAIL(error, EINVAL, "%s lies in the mount of this very game; import a plain copy",
@@ -55,5 +56,6 @@ bool command_clone(Arguments *arguments, Error *error)
                            [CLONE_NAME] = arguments->name ? arguments->name : arguments->words[1]};
     Subject subject;
     return subject_find(arguments, 2, &subject, error) &&
+           subject_follow_edits(arguments, &subject, error) &&
            job_run(arguments, &subject, &clone_job, &(Strings){words, COUNT_OF(words)}, error);
 }

@@ -1,6 +1,7 @@
 /* Running a job through the mount of its source, or without one. */
 #include "cli.h"
 
+#include "creaturefs/base/log.h"
 #include "creaturefs/base/path.h"
 #include "creaturefs/base/text.h"
 #include "creaturefs/mount/control.h"
@@ -65,6 +66,15 @@ static bool check_no_source_is_a_mount(const MountTable *table, const StoreOptio
     return true;
 }
 
+static bool subject_of_mount(const char *point, Subject *subject, Error *error)
+{
+    ControlReply reply;
+    if (!control_send(point, CONTROL_IDENTIFY, &reply, error))
+        return false;
+    *subject = (Subject){name_of(reply.anchor), point, .is_mount_point = true};
+    return true;
+}
+
 bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *error)
 {
     arguments->store.sources = arguments->words + first;
@@ -74,14 +84,35 @@ bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *e
         return false;
     SCOPED MountTable *table = control_mount_table();
     const char *around = mount_around(table, path);
-    if (!around) {
-        *subject = (Subject){.anchor = name_of(path), .point = mount_writing(path)};
-        return subject->point || check_no_source_is_a_mount(table, &arguments->store, error);
+    if (around)
+        return subject_of_mount(around, subject, error);
+    *subject = (Subject){.anchor = name_of(path), .point = mount_writing(path)};
+    return subject->point || check_no_source_is_a_mount(table, &arguments->store, error);
+}
+
+bool subject_follow_edits(const Arguments *arguments, Subject *subject, Error *error)
+{
+    const char *source = subject->anchor, *point = NULL;
+    if (subject->point || arguments->store.edits || arguments->store.repack ||
+        !store_may_be_shielded(source))
+        return true;
+    SCOPED MountTable *table = control_mount_table();
+    for (const MountRow *row = table->rows; row < table->rows + table->count; row++) {
+        Error no;
+        if (row->read_only ||
+            !control_call(row->point, JOB_SHIELDS, &(JobCall){.source = source}, &no))
+            continue;
+        if (point)
+            return FAIL(error, EINVAL, "%s is mounted with edits= on both %s and %s; name one",
+                        source, point, row->point);
+        point = row->point;
     }
-    ControlReply reply;
-    if (!control_send(around, CONTROL_IDENTIFY, &reply, error))
+    if (!point)
+        return true;
+    if (!subject_of_mount(point, subject, error))
         return false;
-    *subject = (Subject){name_of(reply.anchor), around, .is_mount_point = true};
+    log_line(LOG_NOTICE, "%s is mounted with edits=, so this goes into %s; name that to undo it",
+             source, subject->anchor);
     return true;
 }
 

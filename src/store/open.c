@@ -112,11 +112,21 @@ static Store *open_layers(const StoreRules *rules, const StoreOptions *options,
     return layers_rebuild(disk, error) ? hold(store) : NULL;
 }
 
+static void mark_sources_as_shielded(Disk *disk)
+{
+    for (size_t i = 0; i < disk->source_count; i++)
+        mark_as_shielded(disk, disk->sources[i]);
+    for (size_t i = 0; i < disk->layers->count; i++)
+        mark_as_shielded(disk, disk->layers->levels[i].layer.path);
+}
+
 static bool start(Disk *disk, Error *error)
 {
     if (!disk->read_only &&
         ((disk->edits && !folder_make(disk->edits, error)) || !claim_sources(disk, error)))
         return false;
+    if (!disk->read_only && disk->edits)
+        mark_sources_as_shielded(disk);
     if (!disk->read_only)
         return replay_at_start(disk, error);
     replay_show(disk);
@@ -154,18 +164,30 @@ const char *store_anchor_of(const Store *store)
     return store->disk->anchor;
 }
 
+static bool is_source(const Disk *disk, const char *path)
+{
+    bool is_ours = false;
+    for (size_t i = 0; i < disk->source_count; i++)
+        is_ours |= strcmp(path, disk->sources[i]) == 0;
+    for (size_t i = 0; i < disk->layers->count; i++) {
+        const Layer *layer = &disk->layers->levels[i].layer;
+        is_ours |= !layer->companion && strcmp(path, layer->path) == 0;
+    }
+    return is_ours;
+}
+
 bool store_writes(const Store *store, const char *source)
 {
     const Disk *disk = store->disk;
     if (disk->read_only || disk->edits)
         return !disk->read_only && strcmp(source, disk->edits) == 0;
     SCOPED char *folder = path_parent(disk->history);
-    bool is_ours = strcmp(source, disk->anchor) == 0 || strcmp(source, folder) == 0;
-    for (size_t i = 0; i < disk->source_count; i++)
-        is_ours |= strcmp(source, disk->sources[i]) == 0;
-    for (size_t i = 0; i < disk->layers->count; i++) {
-        const Layer *layer = &disk->layers->levels[i].layer;
-        is_ours |= !layer->companion && strcmp(source, layer->path) == 0;
-    }
-    return is_ours;
+    return strcmp(source, disk->anchor) == 0 || strcmp(source, folder) == 0 ||
+           is_source(disk, source);
+}
+
+bool store_shields(const Store *store, const char *source)
+{
+    const Disk *disk = store->disk;
+    return !disk->read_only && disk->edits && is_source(disk, source);
 }

@@ -447,6 +447,26 @@ def test_a_mount_point_is_no_source_for_other_edits(game, tree, mount, tmp_path)
     assert not (tmp_path / "edits").exists()
 
 
+@pytest.mark.parametrize("source", [".", "DATA/HEROES2.AGG"])
+def test_a_game_that_is_mounted_with_edits_is_left_alone(game, tree, mount, tmp_path, source):
+    before, place = snapshot(game), a_coloured_place(brute_frames(game)[1])
+    served = mount(game, options=f"edits={tmp_path / 'mod'}")
+    repaint(tree / BRUTE_FRAME, {place: 150})
+    assert f"goes into {tmp_path / 'mod'}" in run("import", tree, game / source).stderr
+    assert pixels(served / BRUTE_FRAME)[place] == 150
+    run("clone", "tusk-brute", "twin", game / source)
+    assert "twin" in names(served.point)
+    run("remove", "BRUTE.ICN", game / source)
+    run("remove", "BRUTE.ICN", game / source, status=1)
+    assert pixels(served / BRUTE_FRAME)[place] != 150 and snapshot(game) == before
+
+    second = mount(game, options=f"edits={tmp_path / 'other'}")
+    assert "on both" in run("import", tree, game / source, status=1).stderr and snapshot(game) == before
+    second.close()
+    served.close()
+    assert run("import", tree, game / source).stdout == "changed BRUTE.ICN\n" and snapshot(game) != before
+
+
 def test_progress_shows_on_a_terminal(game, tree):
     ours, theirs = pty.openpty()
     subprocess.run([PROGRAM, "import", tree, game], stderr=theirs, timeout=TIMEOUT, check=True)

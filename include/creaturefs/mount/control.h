@@ -32,8 +32,10 @@ typedef struct {
 enum { REQUEST_JOB, REQUEST_SOURCE, REQUEST_TERMINAL, REQUEST_WORDS };
 enum { ANSWER_CODE, ANSWER_CAUSE, ANSWER_LOG, ANSWER_REPORT, ANSWER_FIELDS };
 
-/* The job that every daemon has. It succeeds if the mount writes the call's source. */
+/* The jobs that every daemon has. They succeed if store_writes or store_shields holds for the
+ * call's source. */
 #define JOB_WRITES "writes"
+#define JOB_SHIELDS "shields"
 
 static inline void control_add_field(Blob *message, const char *text)
 {

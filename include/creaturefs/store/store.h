@@ -126,6 +126,10 @@ const char *store_anchor_of(const Store *store); /* borrowed */
 bool store_writes(const Store *store, const char *source);
 /* Whether another process has this resolved SOURCE open for writing. */
 bool store_is_locked(const char *source);
+/* Whether the store shows this resolved SOURCE, and puts its changes into an edits folder. */
+bool store_shields(const Store *store, const char *source);
+/* False if no other process does that. */
+bool store_may_be_shielded(const char *source);
 /* The game whose history lies there; "" if nothing was ever saved. */
 Name history_game(const char *anchor, Error *error);
 bool history_print(const char *anchor, Blob *report, Error *error);

@@ -49,6 +49,9 @@ static bool run_job(Mount *mount, const Strings *fields, Blob *report, Error *er
     if (strcmp(name, JOB_WRITES) == 0)
         return store_writes(mount->tree->store, source) ||
                FAIL(error, EXDEV, "%s is not a source of this mount", source);
+    if (strcmp(name, JOB_SHIELDS) == 0)
+        return store_shields(mount->tree->store, source) ||
+               FAIL(error, EXDEV, "this mount keeps no edits folder for %s", source);
     Strings words = {fields->items + REQUEST_WORDS, fields->count - REQUEST_WORDS};
     const Job *job = job_named(mount, name);
     if (!job || words.count < job->fewest_words)

@@ -17,6 +17,14 @@ static void unlock(void *descriptor)
     close(*(int *)descriptor);
 }
 
+static int *lock_new(int descriptor)
+{
+    int *lock = NEW(int);
+    *lock = descriptor;
+    object_on_destroy(lock, unlock);
+    return lock;
+}
+
 bool lock_folder(Disk *disk, const char *folder, Error *error)
 {
     if (map_get(disk->locks, key_of(name_of(folder))))
@@ -24,9 +32,7 @@ bool lock_folder(Disk *disk, const char *folder, Error *error)
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         return errno == ENOENT || FAIL_ERRNO(error, "cannot lock %s", folder);
-    SCOPED int *lock = NEW(int);
-    *lock = descriptor;
-    object_on_destroy(lock, unlock);
+    SCOPED int *lock = lock_new(descriptor);
     /* Any other failure means a filesystem without such locks. Every write still checks that its
      * file is unchanged. */
     int64_t deadline = clock_steady() + PATIENCE;
@@ -49,14 +55,42 @@ bool lock_source(Disk *disk, const char *path, Error *error)
            lock_folder(disk, facts.is_file ? parent : path, error);
 }
 
-bool store_is_locked(const char *source)
+static Name folder_of(const char *source)
 {
     SCOPED char *parent = path_parent(source);
-    int descriptor =
-        open(file_guess(source).is_file ? parent : source, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return name_of(file_guess(source).is_file ? parent : source);
+}
+
+bool store_is_locked(const char *source)
+{
+    int descriptor = open(folder_of(source), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
     bool is_locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     close(descriptor);
     return is_locked;
+}
+
+/* The mark is a lock of fcntl's kind, which a writer's flock does not see. */
+void mark_as_shielded(Disk *disk, const char *path)
+{
+    Name folder = folder_of(path);
+    if (map_get(disk->locks, key_of(folder)))
+        return;
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    fcntl(descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
+    map_put(disk->locks, key_of(folder), object_adopt(disk->locks, lock_new(descriptor)));
+}
+
+bool store_may_be_shielded(const char *source)
+{
+    int descriptor = open(folder_of(source), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    struct flock mark = {.l_type = F_WRLCK};
+    bool is_unmarked = fcntl(descriptor, F_OFD_GETLK, &mark) == 0 && mark.l_type == F_UNLCK;
+    close(descriptor);
+    return !is_unmarked;
 }
