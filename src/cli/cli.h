@@ -59,6 +59,9 @@ bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *e
 bool subject_follow_edits(const Arguments *arguments, Subject *subject, Error *error);
 /* The point of the mount that writes a resolved SOURCE, or NULL. */
 const char *mount_writing(const char *source);
+/* The point of a mount that shows it with edits=. NULL if there is none, or if the arguments
+ * themselves say where changes go. */
+const char *mount_shielding(const Arguments *arguments, const char *source, const char *other_than);
 /* Runs one of known_jobs in the subject's mount, or else on the sources, and prints its report. */
 bool job_run(Arguments *arguments, const Subject *subject, const Job *job, const Strings *words,
              Error *error);

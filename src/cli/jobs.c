@@ -90,25 +90,30 @@ bool subject_find(Arguments *arguments, size_t first, Subject *subject, Error *e
     return subject->point || check_no_source_is_a_mount(table, &arguments->store, error);
 }
 
-bool subject_follow_edits(const Arguments *arguments, Subject *subject, Error *error)
+const char *mount_shielding(const Arguments *arguments, const char *source, const char *other_than)
 {
-    const char *source = subject->anchor, *point = NULL;
-    if (subject->point || arguments->store.edits || arguments->store.repack ||
-        !store_may_be_shielded(source))
-        return true;
+    if (arguments->store.edits || arguments->store.repack || !store_may_be_shielded(source))
+        return NULL;
     SCOPED MountTable *table = control_mount_table();
     for (const MountRow *row = table->rows; row < table->rows + table->count; row++) {
         Error no;
-        if (row->read_only ||
-            !control_call(row->point, JOB_SHIELDS, &(JobCall){.source = source}, &no))
-            continue;
-        if (point)
-            return FAIL(error, EINVAL, "%s is mounted with edits= on both %s and %s; name one",
-                        source, point, row->point);
-        point = row->point;
+        if (!row->read_only && (!other_than || strcmp(row->point, other_than) != 0) &&
+            control_call(row->point, JOB_SHIELDS, &(JobCall){.source = source}, &no))
+            return row->point;
     }
+    return NULL;
+}
+
+bool subject_follow_edits(const Arguments *arguments, Subject *subject, Error *error)
+{
+    const char *source = subject->anchor;
+    const char *point = subject->point ? NULL : mount_shielding(arguments, source, NULL);
     if (!point)
         return true;
+    const char *second = mount_shielding(arguments, source, point);
+    if (second)
+        return FAIL(error, EINVAL, "%s is mounted with edits= on both %s and %s; name one", source,
+                    point, second);
     if (!subject_of_mount(point, subject, error))
         return false;
     log_line(LOG_NOTICE, "%s is mounted with edits=, so this goes into %s; name that to undo it",

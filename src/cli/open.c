@@ -56,7 +56,9 @@ static const char *find_mount(const Opening *opening)
             control_send(row->point, CONTROL_IDENTIFY, &reply, &dead))
             found = row->point;
     }
-    return found ? found : mount_writing(opening->anchor);
+    if (!found)
+        found = mount_writing(opening->anchor);
+    return found ? found : mount_shielding(opening->arguments, opening->anchor, NULL);
 }
 
 static bool is_free(const char *point)

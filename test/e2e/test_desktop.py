@@ -86,6 +86,12 @@ def test_open_finds_a_mount_elsewhere_and_passes_over_a_dead_one(game, desktop, 
     served.close(status=None)
 
 
+def test_open_finds_a_mount_that_keeps_its_edits_apart(game, desktop, mount, tmp_path):
+    served = mount(game, options=f"edits={tmp_path}/mod")
+    assert desktop.open(archive_of(game)) == desktop.open(game) == served.point
+    assert desktop.open("-o", f"edits={tmp_path}/other", game) == desktop.creatures / "heroes2"
+
+
 def test_two_quick_clicks_make_one_mount(game, desktop):
     clicks = [subprocess.Popen([PROGRAM, "open", game], env=desktop.environment, stdout=subprocess.PIPE) for _ in "12"]
     assert len({click.communicate(timeout=TIMEOUT)[0] for click in clicks}) == 1
