@@ -60,6 +60,8 @@ static void run_timers(Mount *mount)
 
 static bool is_worth_staying_awake(const Mount *mount, int64_t now, int64_t last_work)
 {
+    if (drawing_pool_load(mount->drawing_pool))
+        return false; /* The threads that draw need the cores. */
     return now - last_work <= SPINNING_TIME || look_ahead_expects_request(mount, now);
 }
 
@@ -76,8 +78,6 @@ static bool serve_requests(Mount *mount, struct fuse_buf *buffer, bool has_spare
             last = clock_steady();
         } else if (result != -EAGAIN && result != -EINTR) {
             return false;
-        } else if (drawing_pool_load(mount->drawing_pool)) {
-            break; /* The threads that draw need the cores. */
         } else if (!has_spare_core || !is_worth_staying_awake(mount, now, last)) {
             break;
         } else if (look_ahead_step(mount)) {
