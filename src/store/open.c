@@ -112,25 +112,18 @@ static Store *open_layers(const StoreRules *rules, const StoreOptions *options,
     return layers_rebuild(disk, error) ? hold(store) : NULL;
 }
 
-static void mark_sources_as_shielded(Disk *disk)
-{
-    for (size_t i = 0; i < disk->source_count; i++)
-        mark_as_shielded(disk, disk->sources[i]);
-    for (size_t i = 0; i < disk->layers->count; i++)
-        mark_as_shielded(disk, disk->layers->levels[i].layer.path);
-}
-
 static bool start(Disk *disk, Error *error)
 {
     if (!disk->read_only &&
         ((disk->edits && !folder_make(disk->edits, error)) || !claim_sources(disk, error)))
         return false;
-    if (!disk->read_only && disk->edits)
+    if (disk->read_only) {
+        replay_show(disk);
+        return true;
+    }
+    if (disk->edits)
         mark_sources_as_shielded(disk);
-    if (!disk->read_only)
-        return replay_at_start(disk, error);
-    replay_show(disk);
-    return true;
+    return replay_at_start(disk, error);
 }
 
 Store *store_open(const StoreRules *rules, const StoreOptions *options, Error *error)

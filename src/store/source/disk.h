@@ -125,4 +125,4 @@ bool level_check_is_there(const Disk *disk, const Level *level, Error *error);
 bool lock_folder(Disk *disk, const char *folder, Error *error);
 bool lock_source(Disk *disk, const char *path, Error *error);
 /* For store_may_be_shielded. It keeps nobody out, so a failure does not matter. */
-void mark_as_shielded(Disk *disk, const char *path);
+void mark_sources_as_shielded(Disk *disk);

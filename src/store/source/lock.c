@@ -12,6 +12,11 @@
 /* A daemon that was just unmounted may still be finishing. */
 #define PATIENCE (1500 * MILLISECOND)
 
+static int open_folder(const char *folder)
+{
+    return open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
 static void unlock(void *descriptor)
 {
     close(*(int *)descriptor);
@@ -29,7 +34,7 @@ bool lock_folder(Disk *disk, const char *folder, Error *error)
 {
     if (map_get(disk->locks, key_of(name_of(folder))))
         return true;
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int descriptor = open_folder(folder);
     if (descriptor < 0)
         return errno == ENOENT || FAIL_ERRNO(error, "cannot lock %s", folder);
     SCOPED int *lock = lock_new(descriptor);
@@ -63,7 +68,7 @@ static Name folder_of(const char *source)
 
 bool store_is_locked(const char *source)
 {
-    int descriptor = open(folder_of(source), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int descriptor = open_folder(folder_of(source));
     if (descriptor < 0)
         return false;
     bool is_locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -71,22 +76,31 @@ bool store_is_locked(const char *source)
     return is_locked;
 }
 
-/* The mark is a lock of fcntl's kind, which a writer's flock does not see. */
-void mark_as_shielded(Disk *disk, const char *path)
+static void mark_folder(Disk *disk, Map *marked, Name folder)
 {
-    Name folder = folder_of(path);
-    if (map_get(disk->locks, key_of(folder)))
+    if (map_get(marked, key_of(folder)))
         return;
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    map_put(marked, key_of(folder), folder);
+    int descriptor = open_folder(folder);
     if (descriptor < 0)
         return;
     fcntl(descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
-    map_put(disk->locks, key_of(folder), object_adopt(disk->locks, lock_new(descriptor)));
+    object_adopt(disk, lock_new(descriptor));
+}
+
+/* The mark is a lock of fcntl's kind, which a writer's flock does not see. */
+void mark_sources_as_shielded(Disk *disk)
+{
+    SCOPED Map *marked = map_new();
+    for (size_t i = 0; i < disk->source_count; i++)
+        mark_folder(disk, marked, folder_of(disk->sources[i]));
+    for (size_t i = 0; i < disk->layers->count; i++)
+        mark_folder(disk, marked, folder_of(disk->layers->levels[i].layer.path));
 }
 
 bool store_may_be_shielded(const char *source)
 {
-    int descriptor = open(folder_of(source), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int descriptor = open_folder(folder_of(source));
     if (descriptor < 0)
         return false;
     struct flock mark = {.l_type = F_WRLCK};
