@@ -57,7 +57,7 @@ static void write_zeros(Blob *out, size_t count)
 static void write_text(Blob *out, const char *text)
 {
     blob_u16(out, strlen(text));
-    blob_append(out, text, strlen(text));
+    blob_append_text(out, text);
 }
 
 static void begin_chunk(Blob *out, unsigned type, size_t body_size)
