@@ -2,6 +2,7 @@
 
 #include "creaturefs/base/cache.h"
 #include "creaturefs/base/deflate.h"
+#include "creaturefs/base/hash.h"
 #include "creaturefs/base/ini.h"
 #include "creaturefs/base/limits.h"
 #include "creaturefs/base/map.h"
@@ -40,6 +41,27 @@ static void decimals_are_those_of_printf(void **state)
         }
     }
     assert_string_equal(blob_text(ours), blob_text(wanted));
+}
+
+/* A mostly blank frame with one or two pixels changed is what the hashes must tell apart. */
+static void blank_bytes_with_up_to_two_bits_set_all_hash_differently(void **state)
+{
+    (void)state;
+    uint8_t data[107] = {0};
+    Bytes bytes = {data, sizeof data};
+    SCOPED Map *seen = map_new();
+    map_put(seen, hash_bytes(0, bytes), data);
+    for (size_t first = 0; first < 8 * sizeof data; first++) {
+        for (size_t second = first; second < 8 * sizeof data; second++) {
+            memset(data, 0, sizeof data);
+            data[first / 8] |= (uint8_t)(1U << first % 8);
+            data[second / 8] |= (uint8_t)(1U << second % 8);
+            uint64_t hash = hash_bytes(0, bytes);
+            if (map_get(seen, hash))
+                fail_msg("bits %zu and %zu give a hash that was seen before", first, second);
+            map_put(seen, hash, data);
+        }
+    }
 }
 
 static void a_map_agrees_with_an_array(void **state)
@@ -340,6 +362,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reader_fails_for_good_and_says_where),
         cmocka_unit_test(decimals_are_those_of_printf),
+        cmocka_unit_test(blank_bytes_with_up_to_two_bits_set_all_hash_differently),
         cmocka_unit_test(a_map_agrees_with_an_array),
         cmocka_unit_test(the_cache_drops_what_was_used_longest_ago),
         cmocka_unit_test(the_cache_keeps_a_pinned_type_whatever_its_bound),
