@@ -9,6 +9,7 @@
 #define CLEAR_CODE 256U
 #define END_CODE 257U
 #define CODE_BITS 9
+#define CODES_AT_ONCE 6 /* They fit into a word beside the 7 bits that may be left over. */
 #define PIXELS_PER_CLEAR 254
 #define BLOCK_SIZE 255
 #define FRAME_HEADER_SIZE (8 + 10 + 3 * COLOURS + 1)
@@ -136,28 +137,39 @@ static void index_by_colour(Indexed *out, const Bitmap *bitmap, const Palette *l
         count++;
 }
 
-/* Writes a word at a time, so `out` needs 4 bytes of slack. */
-static void pack_codes(uint8_t *restrict out, const uint8_t *restrict indices, size_t count)
+typedef struct {
+    uint8_t *out;
+    uint64_t bits;
+    unsigned used;
+} Packer;
+
+/* Takes up to CODES_AT_ONCE codes. It writes a whole word, so `out` needs that much slack. */
+static void put_codes(Packer *packer, uint64_t codes, unsigned count)
 {
-    uint64_t bits = 0;
-    unsigned used = 0;
-    for (size_t start = 0; start < count; start += PIXELS_PER_CLEAR) {
-        bits |= (uint64_t)CLEAR_CODE << used;
-        used += CODE_BITS;
-        for (size_t i = start, end = MIN(start + PIXELS_PER_CLEAR, count); i < end; i++) {
-            bits |= (uint64_t)indices[i] << used;
-            used += CODE_BITS;
-            if (used >= 32) {
-                memcpy(out, &(uint32_t){htole32((uint32_t)bits)}, 4);
-                out += 4;
-                bits >>= 32;
-                used -= 32;
-            }
+    packer->bits |= codes << packer->used;
+    packer->used += count * CODE_BITS;
+    memcpy(packer->out, &(uint64_t){htole64(packer->bits)}, sizeof packer->bits);
+    packer->out += packer->used / 8;
+    packer->bits >>= packer->used / 8 * 8;
+    packer->used %= 8;
+}
+
+static void pack_codes(Packer packer, const uint8_t *indices, size_t count)
+{
+    for (size_t at = 0; at < count;) {
+        size_t end = MIN(at + PIXELS_PER_CLEAR, count);
+        put_codes(&packer, CLEAR_CODE, 1);
+        for (; end - at >= CODES_AT_ONCE; at += CODES_AT_ONCE) {
+            uint64_t codes = 0;
+#pragma GCC unroll 6
+            for (size_t i = 0; i < CODES_AT_ONCE; i++)
+                codes |= (uint64_t)indices[at + i] << i * CODE_BITS;
+            put_codes(&packer, codes, CODES_AT_ONCE);
         }
+        for (; at < end; at++)
+            put_codes(&packer, indices[at], 1);
     }
-    bits |= (uint64_t)END_CODE << used;
-    for (unsigned done = 0; done < used + CODE_BITS; done += 8)
-        *out++ = (uint8_t)(bits >> done);
+    put_codes(&packer, END_CODE, 1);
 }
 
 static void put_frame_header(Blob *gif, Rect place, const Indexed *indexed, unsigned centiseconds)
@@ -182,7 +194,7 @@ void gif_add(Blob *gif, Rect canvas, const Bitmap *bitmap, const Palette *look,
 {
     Rect box = rect_is_empty(bitmap->box) ? (Rect){canvas.x, canvas.y, 1, 1} : bitmap->box;
     size_t area = rect_area(box), size = code_bytes(area);
-    SCOPED uint8_t *memory = object_new(area + size + 4);
+    SCOPED uint8_t *memory = object_new(area + size + sizeof(uint64_t));
     Indexed indexed = {.indices = memory};
     if (look && look->count <= COLOURS && !rect_is_empty(bitmap->box))
         index_by_palette(&indexed, bitmap, look);
@@ -192,7 +204,7 @@ void gif_add(Blob *gif, Rect canvas, const Bitmap *bitmap, const Palette *look,
     put_frame_header(gif, (Rect){box.x - canvas.x, box.y - canvas.y, box.width, box.height},
                      &indexed, centiseconds);
     uint8_t *codes = memory + area;
-    pack_codes(codes, indexed.indices, area);
+    pack_codes((Packer){.out = codes}, indexed.indices, area);
     for (size_t at = 0; at < size; at += BLOCK_SIZE) {
         blob_u8(gif, MIN(BLOCK_SIZE, size - at));
         blob_append(gif, codes + at, MIN(BLOCK_SIZE, size - at));

@@ -2,8 +2,8 @@
  * fixed-code blocks. Neither depends on a pixel's value, so one emitter both counts and writes. */
 #include "creaturefs/image/png.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 #define CHUNK_OVERHEAD 12
 #define ADLER_MODULUS 65521
@@ -15,7 +15,7 @@ typedef struct {
     size_t size;
     uint64_t bits;
     unsigned bit_count;
-    uLong adler;
+    uint32_t adler;
 } Emitter;
 
 static void put_bits(Emitter *emitter, unsigned value, unsigned count)
@@ -59,12 +59,16 @@ static void put_repeat(Emitter *emitter, unsigned length)
     put_bits(emitter, over & ((1U << extra) - 1), extra + 5); /* and distance 1, whose code is 0 */
 }
 
+static void add_zeros_to_checksum(Emitter *emitter, size_t count)
+{
+    uint64_t low = emitter->adler & 0xFFFF, high = emitter->adler >> 16;
+    emitter->adler = (uint32_t)((high + low * count) % ADLER_MODULUS << 16 | low);
+}
+
 static void put_zeros(Emitter *emitter, size_t count, bool is_last)
 {
-    if (emitter->out) {
-        uint64_t low = emitter->adler & 0xFFFF, high = emitter->adler >> 16;
-        emitter->adler = (uLong)((high + low * count) % ADLER_MODULUS << 16 | low);
-    }
+    if (emitter->out)
+        add_zeros_to_checksum(emitter, count);
     put_bits(emitter, 2U | is_last, 3);
     /* Eight of the longest matches fill whole bytes, so they can be counted without being made. */
     if (count && !emitter->out) {
@@ -89,19 +93,43 @@ static bool is_indexed(const Palette *palette)
     return palette && palette->count <= PALETTE_INDEXED_MAX;
 }
 
-static void put_row(Emitter *emitter, size_t size, const Bitmap *bitmap, int row)
+static void put_pixels(Emitter *emitter, size_t size, const Bitmap *bitmap, int row)
 {
+    if (emitter->out && bitmap->pixels) {
+        size_t width = (size_t)bitmap->box.width;
+        uint8_t *bytes = emitter->out + emitter->size;
+        bitmap_to_bytes(bitmap, (size_t)row * width, width, is_indexed(bitmap->palette), bytes);
+        emitter->adler = libdeflate_adler32(emitter->adler, bytes, size);
+    }
+    emitter->size += size;
+}
+
+static void put_row(Emitter *emitter, size_t margin, size_t size, const Bitmap *bitmap, int row)
+{
+    put_zeros(emitter, margin, false);
     put_bits(emitter, 0, 3);
     align(emitter);
     put_bits(emitter, (unsigned)size, 16);
     put_bits(emitter, ~(unsigned)size & 0xFFFF, 16);
-    if (emitter->out && bitmap->pixels) {
-        size_t width = (size_t)bitmap->box.width;
-        bitmap_to_bytes(bitmap, (size_t)row * width, width, is_indexed(bitmap->palette),
-                        emitter->out + emitter->size);
-        emitter->adler = adler32(emitter->adler, emitter->out + emitter->size, (uInt)size);
+    put_pixels(emitter, size, bitmap, row);
+}
+
+/* Every row but the first starts on a byte and has the same margin, so that is coded only once. */
+static void put_later_rows(Emitter *emitter, size_t margin, size_t size, const Bitmap *bitmap)
+{
+    size_t start = emitter->size;
+    put_row(emitter, margin, size, bitmap, 1);
+    size_t head_size = emitter->size - start - size;
+    if (!emitter->out) {
+        emitter->size += (head_size + size) * (size_t)(bitmap->box.height - 2);
+        return;
     }
-    emitter->size += size;
+    for (int row = 2; row < bitmap->box.height; row++) {
+        memcpy(emitter->out + emitter->size, emitter->out + start, head_size);
+        emitter->size += head_size;
+        add_zeros_to_checksum(emitter, margin);
+        put_pixels(emitter, size, bitmap, row);
+    }
 }
 
 /* Each row of the canvas begins with a filter byte, which is 0 like the margins. */
@@ -113,16 +141,9 @@ static void emit_rows(Emitter *emitter, Rect canvas, const Bitmap *bitmap)
     if (!rect_is_empty(box)) {
         size_t row_size = depth * (size_t)box.width;
         size_t lead = stride * (size_t)(box.y - canvas.y) + 1 + depth * (size_t)(box.x - canvas.x);
-        for (int row = 0; row < box.height; row++) {
-            size_t before = emitter->size;
-            put_zeros(emitter, row ? stride - row_size : lead, false);
-            put_row(emitter, row_size, bitmap, row);
-            if (row == 1 && !emitter->out) {
-                /* Every later row starts on a byte and takes as many as this one. */
-                emitter->size += (emitter->size - before) * (size_t)(box.height - 2);
-                break;
-            }
-        }
+        put_row(emitter, lead, row_size, bitmap, 0);
+        if (box.height > 1)
+            put_later_rows(emitter, stride - row_size, row_size, bitmap);
         left -= lead + stride * (size_t)(box.height - 1) + row_size;
     }
     put_zeros(emitter, left, true);
@@ -157,7 +178,7 @@ static uint8_t *put_big_u32(uint8_t *at, size_t value)
 static uint8_t *close_chunk(uint8_t *chunk, const char *type, size_t size)
 {
     memcpy(put_big_u32(chunk, size), type, 4);
-    return put_big_u32(chunk + 8 + size, crc32(0, chunk + 4, (uInt)size + 4));
+    return put_big_u32(chunk + 8 + size, libdeflate_crc32(0, chunk + 4, size + 4));
 }
 
 static uint8_t *put_palette(uint8_t *chunk, const Palette *palette)

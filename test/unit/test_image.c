@@ -69,6 +69,43 @@ static void pictures_have_the_promised_size_and_pixels(void **state)
     }
 }
 
+/* The 9-bit code at a place in the blocks of a frame, each of 255 bytes behind its length. */
+static unsigned gif_code(const uint8_t *blocks, size_t place)
+{
+    unsigned code = 0;
+    for (size_t i = 0; i < 9; i++) {
+        size_t bit = 9 * place + i, byte = bit / 8;
+        code |= (blocks[byte + byte / 255 + 1] >> bit % 8 & 1U) << i;
+    }
+    return code;
+}
+
+static void a_gif_frame_of_any_length_holds_its_indices(void **state)
+{
+    (void)state;
+    enum { FRAME_HEADER = 8 + 10 + 3 * 256 + 1, CLEAR_CODE = 256, END_CODE = 257, PER_CLEAR = 254 };
+    Random random = {11};
+    SCOPED Palette *palette = random_palette(&random, 256);
+    for (int width = 1; width <= 2 * PER_CLEAR + 20; width++) {
+        Rect box = {0, 0, width, 1};
+        SCOPED Bitmap *bitmap = bitmap_new(box, palette);
+        for (int x = 0; x < width; x++)
+            bitmap->pixels[x] = (Pixel)random_between(&random, 0, 255);
+        SCOPED Blob *frame = blob_new();
+        gif_add(frame, box, bitmap, palette, 7);
+        const uint8_t *blocks = frame->data + FRAME_HEADER;
+        size_t place = 0;
+        for (int x = 0; x < width; x++) {
+            if (x % PER_CLEAR == 0)
+                assert_int_equal(gif_code(blocks, place++), CLEAR_CODE);
+            Pixel pixel = bitmap->pixels[x];
+            assert_int_equal(gif_code(blocks, place++),
+                             colour_of(palette, pixel).a ? pixel : palette->transparent);
+        }
+        assert_int_equal(gif_code(blocks, place), END_CODE);
+    }
+}
+
 enum {
     CLEAR,
     SHADOW,
@@ -320,6 +357,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pictures_have_the_promised_size_and_pixels),
+        cmocka_unit_test(a_gif_frame_of_any_length_holds_its_indices),
         cmocka_unit_test(special_entries_get_an_rgb_of_their_own),
         cmocka_unit_test(saved_colours_become_stored_values),
         cmocka_unit_test(a_prefix_of_the_palette_keeps_its_indices),

@@ -8,6 +8,7 @@
 #define SIGNATURE_SIZE 8
 #define CYCLE_COUNT_AT 10
 #define LONGEST_PIXEL 2 /* in bytes: an index and the length of its run */
+#define PIXEL_BLOCK 16
 
 typedef struct {
     size_t frames, palette, lookup;
@@ -211,15 +212,22 @@ Bam *bam_read(const Blob *content, Error *error)
     return bam && bam_load_pixels(bam, error) ? hold(bam) : NULL;
 }
 
+/* Whole blocks of pixels are quicker to write than a few single ones. What is written too much is
+ * overwritten by the pixels that follow. */
+static size_t in_whole_blocks(size_t count, size_t room)
+{
+    size_t rounded = (count + PIXEL_BLOCK - 1) / PIXEL_BLOCK * PIXEL_BLOCK;
+    return MIN(rounded, room);
+}
+
 /* Takes all pixels up to the next coded run at once, and returns how many they are. */
 static size_t copy_uncoded(BamRuns *runs, Pixel *restrict pixels)
 {
     const uint8_t *restrict from = runs->at;
-    size_t count = MIN(runs->left, (size_t)(runs->end - from));
-    const uint8_t *run = count && runs->coded >= 0 ? memchr(from, runs->coded, count) : NULL;
-    if (run)
-        count = (size_t)(run - from);
-    for (size_t i = 0; i < count; i++)
+    size_t room = MIN(runs->left, (size_t)(runs->end - from));
+    const uint8_t *run = room && runs->coded >= 0 ? memchr(from, runs->coded, room) : NULL;
+    size_t count = run ? (size_t)(run - from) : room;
+    for (size_t i = 0, end = in_whole_blocks(count, room); i < end; i++)
         pixels[i] = from[i];
     runs->at += count;
     runs->left -= count;
@@ -232,7 +240,7 @@ void bam_decode(const Bam *bam, size_t frame, Pixel *pixels)
     for (size_t length = 1; length; pixels += length) {
         pixels += copy_uncoded(&runs, pixels);
         length = runs_next(&runs);
-        for (size_t i = 0; i < length; i++)
+        for (size_t i = 0, end = in_whole_blocks(length, length + runs.left); i < end; i++)
             pixels[i] = runs.index;
     }
     while (runs.left--)
