@@ -4,13 +4,13 @@
 
 #define LANES 4
 
-/* Half the work of hash_mix. It can be undone, so a change of one word always shows. */
+/* Quicker than hash_mix. No step loses a bit, so a change of one word always changes the lane. */
 static uint64_t absorb(uint64_t lane, const uint8_t *at)
 {
     uint64_t word;
     memcpy(&word, at, sizeof word);
-    lane += word * 0x9FB21C651E98DF25U;
-    return (lane << 31 | lane >> 33) * 0xD6E8FEB86659FD93U;
+    lane += word * HASH_FIRST_FACTOR;
+    return (lane << 31 | lane >> 33) * HASH_SECOND_FACTOR;
 }
 
 uint64_t hash_bytes(uint64_t seed, Bytes bytes)

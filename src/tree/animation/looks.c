@@ -17,8 +17,8 @@ static inline uint64_t pixel_look(int x, int y, Colour colour)
         return 0;
     uint64_t rgb = pixel_of(colour) & RGB_BITS;
     uint64_t all = (rgb & ~NUDGED_BITS ? rgb : 0) << 32 | (uint32_t)(uint16_t)x << 16 | (uint16_t)y;
-    all = (all + 1) * 0x9FB21C651E98DF25U;
-    return (all ^ all >> 32) * 0xD6E8FEB86659FD93U;
+    all = (all + 1) * HASH_FIRST_FACTOR;
+    return (all ^ all >> 32) * HASH_SECOND_FACTOR;
 }
 
 uint64_t picture_look(const Picture *picture, bool mirrored)
